@@ -1,0 +1,41 @@
+"""Two helpers for arrays that hold many runs one after another, such as one run of scores per node."""
+
+import numpy as np
+
+from dtcore.table import Floats, Ints
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The runs start, start + 1, ... joined end to end.
+
+    >>> ranges(np.array([10, 20]), np.array([2, 3])).tolist()
+    [10, 11, 20, 21, 22]
+    """
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def first_best(scores: Floats, starts: Ints, tolerance: float, by_record: bool = False) -> Ints:
+    """For each run of scores, the position of the best. The earliest wins a tie.
+
+    >>> first_best(np.array([1, 3, 3, 5, 4.0]), np.array([0, 3]), 1e-9).tolist()
+    [1, 3]
+
+    With `by_record`, as in J48, a score wins only by beating the standing record by more than
+    the tolerance. That differs when scores creep up in steps smaller than the tolerance.
+    """
+    ends = np.append(starts[1:], len(scores))
+    best = np.repeat(np.maximum.reduceat(scores, starts), ends - starts)
+
+    def first_within(gap: float) -> Ints:
+        close = np.flatnonzero(scores >= best - gap)
+        return close[np.searchsorted(close, starts)]
+
+    first = first_within(tolerance)
+    if by_record:
+        for run in np.flatnonzero(first_within(2 * tolerance) != first):
+            ahead = scores[starts[run] : ends[run]]
+            record = 0.0
+            for at in np.flatnonzero(ahead == np.maximum.accumulate(ahead)):
+                if ahead[at] - record > tolerance:
+                    record, first[run] = ahead[at], starts[run] + at
+    return first
