@@ -85,7 +85,7 @@ def add_column(table: Table, name: str) -> Table:
 
 
 def add_row_numbers(table: Table, name: str) -> Table:
-    """A first column with one value for each row: the feature that gain likes best and that predicts nothing."""
+    """A first column with one value for each row: gain likes it best, and it predicts nothing."""
     numbers = tuple(map(str, range(1, len(table) + 1)))
     return _insert(
         table, 0, Column(_new_name(table, name), "nominal", np.arange(len(table), dtype=float), numbers)

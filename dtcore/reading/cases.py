@@ -1,16 +1,18 @@
 """New cases for a table's tree: the same columns, coded the same way."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from dtcore.messages import InputError
 from dtcore.reading.cells import as_text, look_up, relabel, short, spelling, tidy, without_apostrophe
 from dtcore.reading.frames import frame_names, is_frame, object_column, series_column
 from dtcore.reading.kinds import with_kind
-from dtcore.reading.layout import SAMPLE, find_table, unique_names
-from dtcore.reading.limits import check_shape
+from dtcore.reading.layout import SAMPLE, unique_names
+from dtcore.reading.limits import MAX_COLUMNS, check_shape
 from dtcore.reading.numbers import parse
 from dtcore.reading.sources import File, open_file
 from dtcore.reading.tables import as_column, file_decimal, listed
@@ -132,17 +134,20 @@ def _from_file(
     if contents.declared:
         return {column.name: column for column in contents.declared}, "."
     rows = contents.rows
-    start = max(range(min(len(rows), SAMPLE)), key=lambda line: known(rows[line]), default=0)
-    if rows and known(rows[start]):
-        columns = _below(rows, start)
-    else:  # without a header the columns are numbered, as those of a table without one are
-        columns, _ = find_table(rows, None, [], [])
+    lines = list(islice((line for line, row in enumerate(rows) if any(row)), SAMPLE))
+    if not lines:
+        raise InputError("reading.empty")
+    start = max(lines, key=lambda line: known(rows[line]))
+    names = rows[start]
+    if not known(names) and all(re.fullmatch(r"Column \d+", column.name) for column in wanted):
+        # The table had no header, and so the cases need none.
+        names, start = tuple(unique_names([""] * len(names[: MAX_COLUMNS + 1]), [])), start - 1
+    columns = _below(rows, start, names)
     return columns, file_decimal(columns.values(), contents.separator)
 
 
-def _below(rows: list[Row], start: int) -> dict[str, Row]:
+def _below(rows: list[Row], start: int, names: Row) -> dict[str, Row]:
     """Every line under the header is a case: answers must line up with the questions."""
-    names = rows[start]
     width = max(position for position, name in enumerate(names, 1) if name)
     check_shape(columns=width)
     body = []

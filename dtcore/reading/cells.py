@@ -15,6 +15,7 @@ SHOWN = 5  # how many examples a message lists
 
 _CONTROLS = [code for code in range(32) if chr(code) not in "\t\n"]
 _INVISIBLE = dict.fromkeys([*_CONTROLS, 0x7F, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF], "") | {0xA0: " "}
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")  # as copied from a terminal
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # AA, Aa, AaBb: here the letter case is the value
 # Text that a spreadsheet would run, or the reader take for missing, is saved behind an apostrophe.
 NEEDS_APOSTROPHE = re.compile(r"'*(?:[=@]|[+-].|[?？]$)", re.DOTALL)
@@ -24,7 +25,7 @@ def tidy(text: str) -> str:
     """The text without the characters that nobody can see."""
     if text.isascii() and text.isprintable():
         return text.strip()
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).strip()
+    return unicodedata.normalize("NFC", _COLOURS.sub("", text).translate(_INVISIBLE)).strip()
 
 
 def value_of(text: str) -> str | None:

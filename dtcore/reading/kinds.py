@@ -18,13 +18,14 @@ _IDENTIFIER = re.compile(
     r"(.*[ _.-])?(id|no|nr|name)|[rut]id|#|index|idx|row|number|num|instance|example|sample|unnamed: \d+"
     r"|.*(编号|序号|学号|工号|編號|序號|姓名|名称|名字|[^a-z]id)|样本|样例"
 )
+_FAILED_NUMBER = re.compile(r"[+-]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _MEASURE = re.compile(
     r"[xt]_?\d*|(.*[ _])?(hours?|age|years?|size|dose|temp\w*)([ _(].*)?|年龄|.*(时长|小时|年限)"
 )
 
 
 def guess_kind(column: Column, notes: list[Message], doubts: list[Message], decimal: str = ".") -> Column:
-    """A column of texts as numeric or nominal; as ignored, with a doubt, if a stray word spoils its numbers."""
+    """Numeric or nominal; or ignored, with a doubt, where a stray word spoils a column of numbers."""
     if column.holds_numbers or column.declared:
         return column
     column = replace(column, kind="nominal")
@@ -32,6 +33,9 @@ def guess_kind(column: Column, notes: list[Message], doubts: list[Message], deci
     counts = np.array(frequencies(column), dtype=np.intp)
     is_number = ~np.isnan(read.numbers)
     numbers, words = int(counts[is_number].sum()), int(counts[read.words].sum())
+    if numbers and words and all(_FAILED_NUMBER.fullmatch(column.values[code]) for code in read.words):
+        doubts.append(Message("reading.stray_words", _strays(column, read)))
+        return replace(column, kind="ignored")
     if numbers > words and not any(CODE.fullmatch(value) for value in column.values):
         if not words:
             return _numeric(column, read, notes, decimal)

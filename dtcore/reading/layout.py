@@ -9,12 +9,12 @@ from dtcore.messages import InputError, Message
 from dtcore.reading.cells import quoted, short, some, spelling, tidy, without_apostrophe
 from dtcore.reading.likeness import Likeness
 from dtcore.reading.limits import check_shape
-from dtcore.reading.numbers import is_number
+from dtcore.reading.numbers import UNITS, is_number
 from dtcore.reading.text import Row
 
 SAMPLE = 200  # the first rows, from which the table's shape is judged
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|合 ?计|总 ?计|总和|小计|合計|總計):?")
-_UNIT = re.compile(r"[(\[（].*[)\]）]")
+_UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[-–—/]?")
 
 
 def find_table(
@@ -42,7 +42,7 @@ def find_table(
     check_shape(rows=len(body))
     second = layout.like.votes(body[0])
     if guessed and header and len(body) > 6 and not second.data and second.header >= max(3, len(top) - 1):
-        doubts.append(Message("reading.second_header", {"text": short(_line(body[0]))}))
+        doubts.append(Message("reading.second_header", {"text": _line(body[0])}))
     return layout.columns(top if header else (), body), header
 
 
@@ -120,75 +120,81 @@ class _Layout:
     def widened(self, top: Row) -> Row:
         """R and pandas print a header that is one cell short: the row names have none."""
         cells = self.first_column
-        return ("", *top) if len(top) == self.width - 1 and len(set(cells)) == len(cells) > 1 else top
+        ordered = all(cell.isdecimal() for cell in cells) and cells == sorted(
+            cells, key=lambda c: (len(c), c)
+        )
+        labels = len(set(cells)) == len(cells) > 1 and (ordered or not self.like.numeric[0])
+        return ("", *top) if len(top) == self.width - 1 and labels else top
 
     def body(self, start: int, names: Row) -> list[Row]:
-        """The rows of data from this line on. A line that could be spoilt data is an error, never skipped."""
+        """The rows of data from this line on. A line that could be spoilt data is an error."""
         rows, body = self.rows, list[Row]()
-        named = [
-            column for column in range(self.core[0], len(names)) if not names[column] and column >= self.width
-        ]
-        width = max(self.width, named[0] if named else len(names))
-        if 0 < len(names) < self.width:
-            width = len(names)
-        last = min(width, self.width) - 1
-        end = len(rows)  # of the rows that are data beyond doubt; remarks may follow
-        while end > start and not (len(rows[end - 1]) > last and rows[end - 1][last]):
+        width = min(self.width, len(names) or self.width)
+        last = width - 1  # a column that is seldom empty
+        while width < len(names) and names[width]:
+            width += 1
+        end = len(rows)  # of the rows that fill that column; remarks may follow
+        while end > start and not any(rows[end - 1][last : last + 1]):
             end -= 1
         skipped, gap = [], False
         for line in range(start, len(rows)):
             row = rows[line]
-            if len(row) == width and row[last] and body and not gap and row != names:  # nearly every row
+            fits = len(row) == width or (len(row) > width and not row[width])
+            if fits and row[last] and body and not gap and row != names:  # nearly every row
                 body.append(row)
             elif not any(row):
                 gap = bool(body)
                 continue
             elif self._is_aside(row, names, first=not body) and not (gap and row == names):
                 skipped.append(line + 1)
-            elif body and self._is_remark(row, width, gap, at_end=line >= end):
-                left = sum(map(any, islice(rows, line, None)))
-                self.notes.append(
-                    Message("reading.remarks", {"line": line + 1, "n": left, "text": short(_line(row))})
-                )
+            elif body and (gap or line >= end) and (row == names or self._is_remark(line, width)):
+                blanks = {"line": line + 1, "n": sum(map(any, rows[line:])), "text": _line(row)}
+                self.notes.append(Message("reading.remarks", blanks))
                 break
             elif len(row) < width or self._is_shifted(row, names, width):
                 raise self._ragged(line, width)
+            elif _filled(row) == 1 < last and self.like.votes(row).header:
+                raise InputError("reading.interrupted", line=line + 1, text=_line(row))
             else:
                 body.append(row)
             gap = False
         if skipped:
             self.notes.append(Message("reading.skipped", {"lines": some(skipped)}))
         if len(body) > 2 and self._is_total(body[-1]):
-            self.notes.append(Message("reading.total", {"text": short(_line(body.pop()))}))
+            self.notes.append(Message("reading.total", {"text": _line(body.pop())}))
         return body
 
     def _is_aside(self, row: Row, names: Row, first: bool) -> bool:
         """A comment, the header once more, or units under the header."""
-        if (
-            row
-            and row[0].startswith(("//", "# ", "% "))
-            and not (self.is_full(row) or self.like.votes(row).data)
-        ):
-            return True
-        units = first and all(_UNIT.fullmatch(cell) for cell in row if cell) and not self.like.votes(row).data
-        return bool(names) and (row == names or (units and self.like.votes(row).header > 0))
+        if row[0].startswith(("//", "# ", "% ")):
+            return row == names or not (self.is_full(row) or self.like.votes(row).data)
+        if first and names and all(_UNIT.fullmatch(cell) for cell in row):
+            votes = self.like.votes(row)
+            return votes.header > 0 and not votes.data
+        return row == names
 
-    def _is_remark(self, row: Row, width: int, gap: bool, at_end: bool) -> bool:
-        """Whether the table is over."""
+    def _is_remark(self, line: int, width: int) -> bool:
+        """Whether the table is over at this line, which follows a blank one or the last whole row."""
+        row = self.rows[line]
         votes = self.like.votes(row)
-        if _filled(row) == 1 and len(row) < width:
-            return gap or at_end
-        if gap and self.is_full(row):  # the header of another table
-            return not votes.data and votes.header >= max(2, len(self.core) - 1)
-        return (gap or at_end) and not votes.data
+        if len(row) < width:
+            unlike = _filled(row) == 1 or not (votes.for_data or self.like.belongs(row[0], 0))
+        elif self.is_full(row):  # the header of another table
+            unlike = not votes.data and votes.header >= max(2, len(self.core) - 1)
+        else:
+            unlike = not votes.data
+        if not unlike:
+            return False
+        following = next(filter(any, self.rows[line + 1 : line + 10]), ())
+        votes = self.like.votes(following)
+        return not (self.is_full(following) and votes.for_data and not votes.header)
 
     def _is_shifted(self, row: Row, names: Row, width: int) -> bool:
-        """A separator inside a value pushes the last cell out of the table, where it would pass for a note."""
+        """A separator inside a value pushes the last cell out, where it would pass for a note."""
         if len(row) <= max(width, len(names)) or not row[width] or width < self.width:
             return False
-        return self.like.belongs(row[width], width - 1) or not self.like.belongs(
-            row[width - 1], width - 1, own=1
-        )
+        belongs = self.like.belongs
+        return belongs(row[width], width - 1) or not belongs(row[width - 1], width - 1, own=1)
 
     def _is_total(self, row: Row) -> bool:
         column, label = next((column, cell) for column, cell in enumerate(row) if cell)
@@ -198,7 +204,7 @@ class _Layout:
 
     def _ragged(self, line: int, width: int | None = None) -> InputError:
         row = self.rows[line]
-        blanks = {"cells": len(row), "width": width or self.width, "text": short(_line(row))}
+        blanks = {"cells": len(row), "width": width or self.width, "text": _line(row)}
         return InputError("reading.ragged", line=line + 1, **blanks)
 
     def columns(self, names: Row, body: list[Row]) -> dict[str, Row]:
@@ -214,6 +220,8 @@ class _Layout:
                 apart = len(kept) > 1
             elif self._is_note(position, names, column, apart):
                 beside = True
+            elif names and position >= len(names):  # the names may stand over the wrong columns
+                raise InputError("reading.short_header", names=len(names), width=self.width)
             else:
                 kept.append((name, column))
         if beside:
@@ -237,4 +245,4 @@ def _filled(row: Row) -> int:
 
 
 def _line(row: Row) -> str:
-    return " ".join(filter(None, row[:50]))
+    return short(" ".join(filter(None, row[:50])))

@@ -31,6 +31,7 @@ class Likeness:
             Counter(spelling(cell) for cell in column if cell not in MISSING)
             for column in zip_longest(*sample, fillvalue="")
         ]
+        self.exact = [Counter(column) for column in zip_longest(*sample, fillvalue="")]
         self.numeric = [_share_of_numbers(values) >= 0.5 for values in self.values]
         self.recurring = [
             sum(n for n in values.values() if n > 1) > values.total() / 2 for values in self.values
@@ -50,7 +51,8 @@ class Likeness:
         data = header = 0
         for column, cell in enumerate(row[: len(self.values)]):
             if self.belongs(cell, column, own):
-                data += 1
+                # A column named A may well hold an a: that says nothing either way.
+                data += self.numeric[column] or self.exact[column][cell] > own
             elif cell not in MISSING and (self.numeric[column] or self.recurring[column]):
                 header += 1
         return Votes(data, header)
@@ -59,12 +61,12 @@ class Likeness:
         """For the table's first row. Where nothing speaks either way, it is a header."""
         votes = self.votes(row)
         numbers = [cell for cell in row if is_number(cell)]
-        if len(numbers) >= 2 and all(number.isascii() and number.isdigit() for number in numbers):
+        if len(numbers) >= 2 and all(number.isdecimal() and len(number) <= 4 for number in numbers):
             # Columns named 0, 1, 2 or 2021, 2022
             counting = [int(number) - int(numbers[0]) for number in numbers] == list(range(len(numbers)))
             new = sum(self.values[column][cell] == 1 for column, cell in enumerate(row) if cell in numbers)
             if counting and new > len(numbers) / 2 and votes.data <= len(numbers):
-                return votes.header > 0 or (numbers[0] == "0" and len(numbers) >= 3)
+                return votes.header > 0 or (numbers[0] == "0" and len(numbers) >= 3) or len(numbers[0]) == 4
         return not votes.for_data
 
 

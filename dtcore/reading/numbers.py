@@ -15,13 +15,13 @@ from dtcore.table import Floats
 NOT_AVAILABLE = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null"})  # missing, but only among numbers
 CODE = re.compile(r"0\d+|\d{17,}")  # 01 is a label, and so are more digits than a float can hold
 
-_UNIT = r"%|‰|[kK]|°[CF]?|kg|[mck]m|万?元|万|岁"
+UNITS = r"%|‰|[kK]|°[CF]?|kg|[mck]m|万?元|万|岁"
 _DIGITS = {
     ".": r"(?:[1-9]\d{0,2}(?:[, '’]\d{3})+|\d+)(?:\.\d*)?|\.\d+",
     ",": r"(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d+)(?:,\d+)?",
 }
 _NUMBER = {
-    mark: re.compile(rf"([+-]?)(?:[$€£¥] ?)?((?:{digits})(?:[eE][+-]?\d+)?) ?(?:[$€£¥]|({_UNIT}))?")
+    mark: re.compile(rf"([+-]?)(?:[$€£¥] ?)?((?:{digits})(?:[eE][+-]?\d+)?) ?(?:[$€£¥]|({UNITS}))?")
     for mark, digits in _DIGITS.items()
 }
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}

@@ -56,7 +56,7 @@ def open_file(
         notes.append(Message("reading.encoding", {"encoding": found}))
     if is_arff(content):
         return Contents(declared=read_arff(content), encoding=found)
-    if "\n" not in content.strip():
+    if "\n" not in content.strip() and not score:  # one case may stand alone, but no table
         raise InputError("reading.one_line" if content.strip() else "reading.empty")
     rows, separator = text.split(content, separator, score)
     return Contents(rows, separator=separator, encoding=found)

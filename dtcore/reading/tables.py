@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Source: TypeAlias = "File | pd.DataFrame | Table"
+_REMARKS = re.compile(r"remarks?|comments?|notes|备注|備註")
 _COUNT = re.compile(
     r"counts?|freq(uency)?|(number|no\.?|#) of (instances|rows|cases|examples)|计数|人数|频数|样本数"
 )
@@ -123,6 +124,15 @@ def read(
         raise InputError("reading.one_column")
 
     given = {column_named(key, columns): kind for key, kind in (kinds or {}).items()}
+    last = list(columns)[-1]
+    if (
+        target is None
+        and len(columns) > 2
+        and last not in [*given, *settled]
+        and _REMARKS.fullmatch(spelling(last))
+    ):
+        given[last] = "ignored"
+        notes.append(Message("reading.remarks_column", {"column": last}))
     target = _target(target, given, list(columns))
     typed = []
     for label, cells_or_column in columns.items():

@@ -40,7 +40,7 @@ def read_sheet(
         if not names:
             raise InputError("reading.empty")
         for name in (visible or names) if wanted is None else [_sheet_named(str(wanted), names)]:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             if sheet.height > 1 and sheet.width > 1:
                 break
         if len(names) > 1 and wanted is None:
@@ -127,7 +127,7 @@ def _check_unpacked_size(data: bytes) -> None:
 
 def _check_area(xml: bytes) -> None:
     check_shape(rows=xml.count(b"</row>") - 1 if xml.count(b"</c>") > 1_000_000 else 0)
-    letters, height = set(), 0
+    letters, height = set[bytes](), 0
     for start in range(0, len(xml), MB):  # piece by piece, which keeps the list of addresses short
         if addresses := _CELL.findall(xml, start, start + MB + 1000):
             columns, rows = zip(*addresses, strict=True)
