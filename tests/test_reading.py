@@ -220,7 +220,7 @@ def test_spellings_merge_unless_they_are_the_values():
     reading = column(["yes ", "Yes", "no", "Yes"])
     assert reading.table["a"].values == ("Yes", "no") and "merged" in keys(reading.notes)
     for values in [("AA", "Aa", "aa"), ("AA", "Aa", "aa", "untested"), ("A", "a"), ("None", "-", "NA")]:
-        assert column(values).table["a"].values == values
+        assert column(values, "gene").table["gene"].values == values
 
 
 def test_a_stray_word_is_pointed_out_and_kept():

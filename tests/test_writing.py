@@ -71,7 +71,9 @@ JSON = st.recursive(
 
 
 @given(
-    JSON, st.integers(0, 2), st.sampled_from("target columns off held name kind cells values cell".split())
+    JSON,
+    st.integers(0, 2),
+    st.sampled_from(["target", "columns", "off", "held", "name", "kind", "cells", "values", "cell"]),
 )
 def test_damaged_json_gives_a_table_or_an_input_error(junk, position, key):
     saved = table_to_json(AWKWARD)

@@ -14,6 +14,7 @@ from dtcore.reading.text import Row
 
 SAMPLE = 200  # the first rows, from which the table's shape is judged
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|合 ?计|总 ?计|总和|小计|合計|總計):?")
+_PROSE = re.compile(r"[:：]|\w+ \w+ \w+ \w+")
 _UNIT = re.compile(rf"[(\[（].*[)\]）]|{UNITS}|[-–—/]?")
 
 
@@ -147,13 +148,13 @@ class _Layout:
                 continue
             elif self._is_aside(row, names, first=not body) and not (gap and row == names):
                 skipped.append(line + 1)
-            elif body and (gap or line >= end) and (row == names or self._is_remark(line, width)):
+            elif body and (gap or line >= end) and (row == names or self._is_remark(line, width, gap)):
                 blanks = {"line": line + 1, "n": sum(map(any, rows[line:])), "text": _line(row)}
                 self.notes.append(Message("reading.remarks", blanks))
                 break
             elif len(row) < width or self._is_shifted(row, names, width):
                 raise self._ragged(line, width)
-            elif _filled(row) == 1 < last and self.like.votes(row).header:
+            elif (gap or _PROSE.search(_line(row))) and self._is_heading(row):
                 raise InputError("reading.interrupted", line=line + 1, text=_line(row))
             else:
                 body.append(row)
@@ -173,7 +174,7 @@ class _Layout:
             return votes.header > 0 and not votes.data
         return row == names
 
-    def _is_remark(self, line: int, width: int) -> bool:
+    def _is_remark(self, line: int, width: int, gap: bool) -> bool:
         """Whether the table is over at this line, which follows a blank one or the last whole row."""
         row = self.rows[line]
         votes = self.like.votes(row)
@@ -182,12 +183,17 @@ class _Layout:
         elif self.is_full(row):  # the header of another table
             unlike = not votes.data and votes.header >= max(2, len(self.core) - 1)
         else:
-            unlike = not votes.data
+            unlike = not votes.data and (gap or self._is_heading(row) or bool(_PROSE.search(_line(row))))
         if not unlike:
             return False
         following = next(filter(any, self.rows[line + 1 : line + 10]), ())
         votes = self.like.votes(following)
         return not (self.is_full(following) and votes.for_data and not votes.header)
+
+    def _is_heading(self, row: Row) -> bool:
+        """A word alone at the start of a row, unlike those above and below it."""
+        alone = _filled(row) == 1 and len(self.core) > 2 and bool(row[self.core[0]])
+        return alone and self.like.votes(row).header > 0
 
     def _is_shifted(self, row: Row, names: Row, width: int) -> bool:
         """A separator inside a value pushes the last cell out, where it would pass for a note."""

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 
 from dtcore.messages import InputError
@@ -13,10 +14,7 @@ from dtcore.reading.limits import check_shape
 Row = tuple[str, ...]
 
 # Fewer candidates make fewer mistakes on a short file.
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5", "cp1252", "cp1251", "cp932", "cp949"),
-)
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252")
 # Each separator's name and the character that the csv module splits at. The earlier one wins a tie.
 SEPARATORS = {
     "tab": "\t",
@@ -69,7 +67,10 @@ def split(
         text = _RULE.sub("", text)
     sample = text.lstrip("\n")[:200_000]
     separator = _known(separator) if separator else _pick(sample, score)
-    check_shape(columns=max(sum(map(bool, row)) for row in [(), *_head(sample, separator)]))
+    widths = [sum(map(bool, row)) for row in _head(sample, separator)]
+    check_shape(columns=max(widths, default=0))
+    if not score and len(widths) > 100 and set(widths) == {1}:  # no need to split the rest
+        raise InputError("reading.one_column")
     rows: list[Row] = []
     try:
         rows.extend(_rows(f"{text}\n{_END}", separator))
@@ -125,7 +126,9 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     rows = csv.reader(
         io.StringIO(text), delimiter=SEPARATORS.get(separator, separator), skipinitialspace=True
     )
-    return (tuple(map(_markdown_cell if separator == "bar" else str.strip, row)) for row in rows)
+    # The cache lets equal cells share one string, which saves most of a large file's memory.
+    clean = lru_cache(maxsize=4096)(_markdown_cell if separator == "bar" else str.strip)
+    return (tuple(map(clean, row)) for row in rows)
 
 
 def _markdown_cell(cell: str) -> str:

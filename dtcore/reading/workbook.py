@@ -77,17 +77,18 @@ def _rows(sheet: "CalamineSheet", notes: list[Message]) -> list[Row]:
     if sheet.start is None:
         return []
     check_shape(rows=sheet.height - 1, columns=sheet.width)
-    top, left = sheet.start
-    rows = [list(map(_text, row)) for row in sheet.to_python(preserve_errors=True)]
+    _, left = sheet.start
+    cells = sheet.iter_rows(preserve_errors=True)  # from the sheet's first row, but its first used column
+    rows = [list(map(_text, row)) if row.count("") < len(row) else [] for row in cells]
     # A cell merged down several rows holds its value in the first of them only.
-    tall = [(start, end) for start, end in sheet.merged_cell_ranges if start[1] == end[1] and start[0] >= top]
+    tall = [(start, end) for start, end in sheet.merged_cell_ranges if start[1] == end[1] >= left]
     for (first, column), (last, _) in tall:
         with suppress(IndexError):
-            for row in rows[first - top + 1 : last - top + 1] if column >= left else []:
-                row[column - left] = rows[first - top][column - left]
+            for row in filter(None, rows[first + 1 : last + 1]):
+                row[column - left] = rows[first][column - left]
     if tall:
         notes.append(Message("reading.merged_cells"))
-    return [()] * top + list(map(tuple, rows))
+    return list(map(tuple, rows))
 
 
 def _text(cell: object) -> str:
