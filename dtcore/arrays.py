@@ -1,4 +1,4 @@
-"""Two helpers for arrays that hold many runs one after another, such as one run of scores per node."""
+"""Helpers for arrays that hold many runs one after another, such as one run of scores per node."""
 
 import numpy as np
 
@@ -12,6 +12,15 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     [10, 11, 20, 21, 22]
     """
     return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def sums_by(group: Ints, values: Floats, groups: int) -> Floats:
+    """The sum of the values in each group.
+
+    >>> sums_by(np.array([0, 2, 0]), np.array([1, 5, 0.5]), 3).tolist()
+    [1.5, 0.0, 5.0]
+    """
+    return np.bincount(group, values, groups).astype(float, copy=False)
 
 
 def first_best(scores: Floats, starts: Ints, tolerance: float, by_record: bool = False) -> Ints:

@@ -109,7 +109,5 @@ class Builder:
             groups=Groups.join([tests.groups for tests in levels]),
         )
         reason, line = np.concatenate(reasons), np.concatenate(lines)
-        scores = Scores.join(self.scores)
-        return Tree(
-            self.sample, self.settings, tests, Summary.join(summaries), reason, line, scores, self.picked
-        )
+        summary, scores = Summary.join(summaries), Scores.join(self.scores)
+        return Tree(self.sample, self.settings, tests, summary, reason, line, scores, self.picked)

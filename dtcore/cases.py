@@ -26,9 +26,8 @@ class Cases:
         cells, target = sample.encode(columns, sample.features), sample.table.target
         rows = cells.shape[1]
         truth = sample.encode(columns, [target])[0] if target.name in columns else np.full(rows, np.nan)
-        return cls(
-            cells, truth, next((c.cells for c in columns.values() if c.kind == "count"), np.ones(rows))
-        )
+        counts = next((c.cells for c in columns.values() if c.kind == "count"), np.ones(rows))
+        return cls(cells, truth, counts)
 
     @classmethod
     def read(cls, source: Any, sample: Sample, classes_only: bool = False) -> "Cases":

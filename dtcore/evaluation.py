@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dtcore.arrays import sums_by
 from dtcore.cases import Cases
 from dtcore.fitting import fit, shuffled_by_class
 from dtcore.messages import InputError
@@ -29,7 +30,7 @@ def confusion(tree: Tree, cases: Cases) -> Floats:
     """True class × predicted class. A last line holds the cases of classes that the tree never saw."""
     classes = len(tree.sample.classes)
     cell = cases.truth.astype(int) * classes + tree.decide(tree.answer(cases.cells))
-    return np.bincount(cell, cases.counts, (classes + 1) * classes).reshape(classes + 1, classes) + 0.0
+    return sums_by(cell, cases.counts, (classes + 1) * classes).reshape(classes + 1, classes)
 
 
 def by_depth(tree: Tree, cases: Cases) -> list[float]:

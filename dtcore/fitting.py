@@ -112,9 +112,8 @@ def solve(
         table = append_held(table, read_cases(validation, table))
     result = fit(table, settings_for(method, changes, table.is_regression))
     for choice in result.unused_choices:
-        raise InputError(
-            "engine.unused_choice", feature=choice.feature, path=choice.to_dict()["path"] or "[]"
-        )
+        path = choice.to_dict()["path"] or "[]"
+        raise InputError("engine.unused_choice", feature=choice.feature, path=path)
     return result
 
 

@@ -93,7 +93,7 @@ class Runs:
         return Split(level.criterion, branches[: level.width], self.before.take(run), self.weight.take(run))
 
     def large_enough(self, run: Ints, branches: Floats) -> Bools:
-        """Whether each branch meets the limits on a leaf, once the rows with a missing value have joined it."""
+        """Whether each branch meets the limits on a leaf, once rows with a missing value have joined it."""
         level = self.level
         size, known = (level.criterion.weight(t[: level.width]) for t in (branches, self.known))
         fits = size * self.weight[run] >= (level.min_weight - 1e-9) * known[run]

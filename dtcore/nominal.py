@@ -18,9 +18,7 @@ class Values:
     def __init__(self, runs: Runs) -> None:
         first = np.append(0, np.flatnonzero(runs.last_of_value)[:-1] + 1)
         self.runs, self.run, self.code = runs, runs.run_of(first), runs.rank[first]
-        self.tally = np.add.reduceat(
-            runs.tally, first, axis=1
-        )  # the missing ones come last and weigh nothing
+        self.tally = np.add.reduceat(runs.tally, first, axis=1)  # missing values weigh nothing
         self.starts = np.searchsorted(first, runs.starts)
 
 
@@ -34,13 +32,13 @@ def multiway(runs: Runs) -> Offers:
     present = split.sizes > 0
     heavy = present & (split.sizes > level.settings.min_branch_weight - level.settings.tolerance)
     small = present & ~runs.large_enough(values.run, values.tally)
-    allowed = (over_branches(heavy * 1.0) >= 2) & (over_branches(small * 1.0) == 0)
+    allowed = (over_branches(heavy.astype(float)) >= 2) & ~np.logical_or.reduceat(small, values.starts)
     return Offers(np.arange(len(runs)), split, np.ones(len(runs), np.intp), allowed)
 
 
 @cache
 def all_subsets(m: int) -> Bools:
-    """The 2^(m-1) - 1 ways to put m values in two groups, one to a line: smaller groups and earlier values first.
+    """The 2^(m-1) - 1 ways to put m values in two groups: smaller groups and earlier values first.
 
     >>> all_subsets(3).astype(int).tolist()
     [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
@@ -65,9 +63,8 @@ class Groupings:
             # Order the values by a class's share, or by their mean, and cut that order. For two classes
             # and for squared error the best grouping is among these (Breiman and others, 1984).
             keys = tally[: level.width] if level.sample.classes else tally[1:2]
-            self.order = np.argsort(
-                keys / level.criterion.weight(tally[: level.width]), axis=2, kind="stable"
-            )
+            sizes = level.criterion.weight(tally[: level.width])
+            self.order = np.argsort(keys / sizes, axis=2, kind="stable")
             ordered = (np.take_along_axis(tally, order[None], axis=2) for order in self.order)
             left = np.concatenate([np.cumsum(t, axis=2)[:, :, :-1] for t in ordered], axis=2)
         right = tally.sum(axis=2, keepdims=True) - left
@@ -98,10 +95,8 @@ def best_groups(runs: Runs, random: np.random.Generator) -> Iterator[tuple[Offer
             groupings = Groupings(values.tally.take(at, axis=1), runs)
             run = np.repeat(batch, groupings.count)
             split = runs.two_way(run, groupings.branches)
-            fits = runs.large_enough(run, groupings.branches) & (
-                split.sizes > level.settings.min_branch_weight - level.settings.tolerance
-            )
-            eligible = np.flatnonzero(fits.all(axis=0))
+            heavy = split.sizes > level.settings.min_branch_weight - level.settings.tolerance
+            eligible = np.flatnonzero((heavy & runs.large_enough(run, groupings.branches)).all(axis=0))
             if level.settings.splitter == "random":
                 scores = random.random(len(run))
             elif level.settings.cut_by == "gain_ratio":

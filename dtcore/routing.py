@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtcore.arrays import ranges
+from dtcore.arrays import ranges, sums_by
 from dtcore.messages import InputError
 from dtcore.sample import Flow
 from dtcore.table import Floats, Ints
@@ -86,7 +86,7 @@ class Tests:
             return moved, staying
         moved = moved.where(branch >= 0)
         if sizes is None:
-            sizes = np.bincount(moved.node, moved.weight, (self.first_child + self.branches).max()) + 0.0
+            sizes = sums_by(moved.node, moved.weight, (self.first_child + self.branches).max())
             return Flow.join([moved, self._spread(flow.where(branch < 0), sizes)]), staying
         fractions = self._spread(flow.where(branch == MISSING), sizes)
         return Flow.join([moved, fractions]), Flow.join([staying, flow.where(branch == UNSEEN)])

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from dtcore.arrays import sums_by
 from dtcore.criteria import TINY, Criterion
 from dtcore.messages import InputError
 from dtcore.table import Bools, Column, Floats, Ints, Table
@@ -97,13 +98,13 @@ class Sample:
 
     def summarise(self, flow: Flow, nodes: int) -> Summary:
         def per_node(values: Floats) -> Floats:
-            return np.bincount(flow.node, values, nodes).astype(float)
+            return sums_by(flow.node, values, nodes)
 
         weight = per_node(flow.weight)
         rows = per_node(self.counts[flow.row]) if self.has_missing else weight
         if self.classes:
             cell = self.labels[flow.row] * nodes + flow.node
-            tally = np.bincount(cell, flow.weight, len(self.classes) * nodes).astype(float)
+            tally = sums_by(cell, flow.weight, len(self.classes) * nodes)
             return Summary(weight, rows, tally.reshape(-1, nodes), np.zeros(nodes))
         y, mean = self.y[flow.row], np.zeros(nodes)
         for _ in range(2):  # the second pass mends the rounding of the first

@@ -71,15 +71,11 @@ def score(level: Level, wanted: Floats, random: np.random.Generator, first: int)
             gain = gain - scores.correction[at]
             verdict[gain < settings.tolerance] = Verdict.NO_GAIN
         split_info = split.split_info(settings.missing_outcome)
-        scores.threshold[at], scores.verdict[at], scores.split_info[at] = (
-            offers.threshold,
-            verdict,
-            split_info,
-        )
-        scores.conditional[at], scores.gain[at] = (
-            split.conditional * level.unit[node],
-            gain * level.unit[node],
-        )
+        scores.verdict[at] = verdict
+        scores.threshold[at] = offers.threshold
+        scores.conditional[at] = split.conditional * level.unit[node]
+        scores.gain[at] = gain * level.unit[node]
+        scores.split_info[at] = split_info
         scores.gain_ratio[at] = scores.gain[at] / np.where(split_info > 1e-14, split_info, np.nan)
 
     at_once = max(1, 2 * BATCH // (len(level.flow) * max(level.width, 2)))

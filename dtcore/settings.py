@@ -119,6 +119,8 @@ OPTIONS = {
     "ccp_cost": ("impurity", "error", "total"),
     "error_limit": ("binomial", "normal"),
 }
+# Friedman's improvement, |L||R|/|D| · (mean of L - mean of R)², is the fall in squared error.
+SKLEARN_CRITERIA = {"log_loss": "entropy", "friedman_mse": "squared_error"}
 SWITCHES = tuple(field.name for field in fields(Settings) if field.type is bool)
 
 
@@ -153,15 +155,12 @@ def _checked(name: str, value: Any) -> Any:
     if name not in names:
         raise InputError("engine.unknown_setting", name=name, names=names)
     if name == "choices":
-        return tuple(
-            map(Choice.parse, value if isinstance(value, list | tuple) else [value] if value else [])
-        )
+        several = value if isinstance(value, list | tuple) else [value] if value else []
+        return tuple(map(Choice.parse, several))
     if isinstance(value, Real) and not isinstance(value, bool):  # NumPy's numbers too
         value = int(value) if isinstance(value, Integral) else float(value)
     if name in OPTIONS:
-        value = (
-            "entropy" if (name, value) == ("criterion", "log_loss") else value
-        )  # scikit-learn's other name
+        value = SKLEARN_CRITERIA.get(str(value), value) if name == "criterion" else value
         fits, needs = value in OPTIONS[name], Message("engine.needs_option", {"options": OPTIONS[name]})
     elif name in SWITCHES:
         fits, needs = isinstance(value, bool), Message("engine.needs_switch")

@@ -47,6 +47,9 @@ def before_scoring(sample: Sample, settings: Settings, summary: Summary, depth: 
     weight, rows = summary.weight, summary.rows
     negligible = settings.tolerance if settings.weka_rules else 0.0
     spread = errors(summary.tally) if sample.classes else standard_deviation(summary.tally)
+    # A row with a missing value counts on both sides, so then no node is too small to try.
+    leaf_rows = 0 if sample.has_missing else row_count(settings.min_samples_leaf, sample.weight)
+    leaf_weight = settings.min_weight_fraction_leaf * sample.weight
     return first_that_holds(
         len(weight),
         {
@@ -55,10 +58,8 @@ def before_scoring(sample: Sample, settings: Settings, summary: Summary, depth: 
             Reason.MAX_DEPTH: depth == settings.max_depth,
             Reason.MAX_LEAF_NODES: depth + 1 == settings.max_leaf_nodes,  # any deeper tree has more leaves
             Reason.MIN_SAMPLES_SPLIT: rows < row_count(settings.min_samples_split, sample.weight),
-            Reason.MIN_SAMPLES_LEAF: (rows < 2 * row_count(settings.min_samples_leaf, sample.weight))
-            & (not sample.has_missing),  # a row with a missing value counts on both sides
-            Reason.MIN_WEIGHT_FRACTION_LEAF: weight + 1e-9
-            < 2 * settings.min_weight_fraction_leaf * sample.weight,
+            Reason.MIN_SAMPLES_LEAF: rows < 2 * leaf_rows,
+            Reason.MIN_WEIGHT_FRACTION_LEAF: weight + 1e-9 < 2 * leaf_weight,
             Reason.MIN_BRANCH_WEIGHT: weight + settings.tolerance < 2 * settings.min_branch_weight,
             Reason.MIN_CV: spread < settings.min_cv * np.abs(summary.mean),
         },

@@ -85,9 +85,8 @@ class Tree:
         return (Node(self, node) for node in range(len(self)))
 
     def __repr__(self) -> str:
-        return (
-            f"<{self.settings.method} tree: {len(self)} nodes, {self.leaves} leaves, depth {self.depth[-1]}>"
-        )
+        size = f"{len(self)} nodes, {self.leaves} leaves, depth {self.depth[-1]}"
+        return f"<{self.settings.method} tree: {size}>"
 
     def _repr_svg_(self) -> str:
         from dtcore.explain.drawing import notebook_svg  # the one upward import: a notebook asks the tree
@@ -152,7 +151,7 @@ class Tree:
         return node
 
     def endings(self, cells: Floats) -> Iterator[Flow]:
-        """Where rows end, a batch at a time: at leaves or, with an unseen value, at the node that tests it."""
+        """Where rows end, a batch at a time: at leaves or, with an unseen value, where it is tested."""
         rows = np.arange(cells.shape[1])
         pending = [Flow(rows, np.zeros_like(rows), np.ones(len(rows)))]
         at_once = max(1, min(ROWS_AT_ONCE, 3_000_000 // max(1, self.tests.branches.max())))

@@ -1,6 +1,6 @@
 """Working that is too large to keep for every node. It is asked of the builder's own functions on demand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,6 @@ from dtcore.choosing import average_gain, many_valued
 from dtcore.criteria import CRITERIA, Split
 from dtcore.level import Level, Runs
 from dtcore.picks import Branch
-from dtcore.routing import Tests
 from dtcore.sample import Flow, Summary
 from dtcore.table import Bools, Floats
 from dtcore.tree import Candidate, Node, branches_of
@@ -75,8 +74,9 @@ class Working:
         number = int(self.tree.line[self.node.id]) * len(sample.features) + candidate.column
         branches = branches_of(sample.features[candidate.column], tests.groups, number)
         threshold = np.nan if candidate.threshold is None else candidate.threshold
-        one = (np.array([x]) for x in (candidate.column, threshold, number, len(branches), 0))
-        branch = Tests(*one, tests.groups, tests.margin).branch(sample.cells, self.rows)  # type: ignore[call-arg,arg-type]
+        column, split, count = np.array([[candidate.column], [number], [len(branches)]])
+        test = replace(tests, feature=column, threshold=np.array([threshold]), split=split, branches=count)
+        branch = test.branch(sample.cells, self.rows)
         summary = sample.summarise(self.rows.at(branch).where(branch >= 0), len(branches))
         known = sample.summarise(self.rows.where(branch >= 0), 1)
         impurity = self.criterion.impurity
@@ -89,11 +89,5 @@ class Working:
         split = runs.two_way(cuts.run, cuts.branches)
         ratio = split.gain_ratio(self.tree.settings.missing_outcome)
         least = float(numeric.least_side(runs)[0])
-        return Sweep(
-            numeric.thresholds(cuts),
-            cuts.eligible(),
-            split.conditional * unit,
-            split.gain * unit,
-            ratio,
-            least,
-        )
+        conditional, gain = split.conditional * unit, split.gain * unit
+        return Sweep(numeric.thresholds(cuts), cuts.eligible(), conditional, gain, ratio, least)

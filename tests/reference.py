@@ -11,7 +11,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 
 def entries(name):
-    """A reference file's entries, as test parameters. Without the file, one stand-in lets `shared` say why."""
+    """A reference file's entries, as test parameters. Without it, a stand-in lets `shared` say why."""
     path = SHARED / name
     return json.loads(path.read_text(encoding="utf-8")) if path.exists() else [{"name": "no reference data"}]
 

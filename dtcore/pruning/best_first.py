@@ -1,4 +1,4 @@
-"""max_leaf_nodes. No split depends on another branch, so growing best first is choosing among the full tree's."""
+"""max_leaf_nodes. No split depends on another branch, so best-first growing picks among the full tree's."""
 
 import heapq
 

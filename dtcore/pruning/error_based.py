@@ -5,6 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from dtcore.arrays import sums_by
 from dtcore.pruning.decisions import Decision, Pruning
 from dtcore.sample import Flow, errors
 from dtcore.settings import Settings
@@ -23,7 +24,7 @@ def binomial_limit(n: Floats, e: Floats, confidence: float) -> Floats:
     """
     from scipy.special import betaincinv  # only here: it is slow to import
 
-    return betaincinv(e + 1, n - e, 1 - confidence)
+    return np.asarray(betaincinv(e + 1, n - e, 1 - confidence), dtype=float)
 
 
 def normal_limit(n: Floats, e: Floats, confidence: float) -> Floats:
@@ -93,9 +94,8 @@ class Workbench:
         if self.settings.subtree_raising:
             flow, inner = flow[np.argsort(flow.node, kind="stable")], nodes[self.unsettled[nodes]]
             starts, ends = np.searchsorted(flow.node, [inner, inner + 1]).tolist()
-            self.rows.update(
-                zip(inner.tolist(), map(flow.__getitem__, map(slice, starts, ends)), strict=True)
-            )
+            for node, start, end in zip(inner.tolist(), starts, ends, strict=True):
+                self.rows[node] = flow[start:end]
 
     def ready(self) -> Ints:
         ready = np.append(self.unsettled, False)  # the last place stands for the root's parent, -1
@@ -144,4 +144,4 @@ class Workbench:
             ended.append(leaves)
             level = self.tests.children(level)
         tally = self.sample.summarise(Flow.join(ended), self.nodes).tally
-        return np.bincount(owner, estimated_errors(tally, self.settings), len(nodes))
+        return sums_by(owner, estimated_errors(tally, self.settings), len(nodes))

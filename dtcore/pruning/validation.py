@@ -77,10 +77,8 @@ def before_growing(tree: Tree, cases: Cases) -> Pruning:
     for node in np.flatnonzero(tree.tests.branches).tolist():
         if node == 0 or board.is_split[tree.parent[node]]:
             effect = board.if_switched(node)
-            better = effect[0] > 0
-            decisions.append(
-                Decision(node, "keep" if better else "prune", board.merit + effect[0], board.merit)
-            )
+            better, as_leaf = effect[0] > 0, board.merit
+            decisions.append(Decision(node, "keep" if better else "prune", as_leaf + effect[0], as_leaf))
             if better:
                 board.switch(node, effect)
     return Pruning("validation-pre", tree, decisions)

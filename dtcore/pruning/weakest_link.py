@@ -64,6 +64,5 @@ def whole_sequence(tree: Tree) -> Pruning:
 
 
 def up_to(sequence: Pruning, alpha: float) -> Pruning:
-    return replace(
-        sequence, decisions=[cut for cut in sequence.decisions if cut.alpha <= alpha * (1 + 1e-12)]
-    )
+    cuts = [cut for cut in sequence.decisions if cut.alpha <= alpha * (1 + 1e-12)]
+    return replace(sequence, decisions=cuts)
