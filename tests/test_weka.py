@@ -46,34 +46,70 @@ def test_generated_tables(shared, name):
         assert_same(dtcore.grow(table, "j48", prune="none"), entry["unpruned"])
 
 
-def random_arff(seed):
-    """A table with mixed columns, missing cells and classes that depend on the first two columns."""
+def random_column(random, rows):
+    """The declaration, the cells as text, and numbers for the class to depend on."""
+    if random.random() < 0.45:
+        values = random.choice([2, 2, 3, 4, 7, 15, 60])
+        x = random.integers(0, random.integers(max(1, values - 2), values + 1), rows)
+        return (
+            f"{{{','.join(f'v{v}' for v in random.permutation(values))}}}",
+            np.char.add("v", x.astype(str)),
+            x,
+        )
+    x = random.normal(size=rows).round(random.integers(0, 7))
+    return "numeric", (x * random.choice([1, 1, 1, 100, 1e-4, 1e-5, 1e6])).round(12).astype(str), x
+
+
+def random_arffs(seed):
+    """A table and 30 further cases, with missing cells, unused values and copied columns, which tie."""
     random = np.random.default_rng(seed)
-    rows, classes, head, columns = random.choice([12, 40, 200, 1500]), random.integers(2, 5), [], []
-    signal = random.normal(size=rows) * random.random()
-    for j in range(random.integers(2, 7)):
-        if random.random() < 0.5:
-            x = random.normal(size=rows).round(random.integers(0, 7))
-            head.append(f"@attribute a{j} numeric")
-            cells = x.astype(str)
-        else:
-            values = random.integers(2, 8)
-            x = random.integers(0, values, rows)
-            head.append(f"@attribute a{j} {{{','.join(f'v{v}' for v in random.permutation(values))}}}")
-            cells = np.char.add("v", x.astype(str))
-        signal = signal + x * (j < 2)
-        columns.append(np.where(random.random(rows) < random.choice([0, 0, 0.1, 0.3]), "?", cells))
-    columns.append(np.char.add("c", (signal.astype(int) % classes).astype(str)))
-    head.append(f"@attribute class {{{','.join(f'c{c}' for c in range(classes))}}}")
-    return "\n".join(["@relation t", *head, "@data", *map(",".join, zip(*columns, strict=True)), ""])
+    rows, classes = 30 + random.choice([3, 8, 14, 40, 40, 200, 200, 1200]), random.choice([2, 2, 3, 4, 12])
+    columns = [random_column(random, rows) for _ in range(random.integers(1, 7))]
+    signal = random.normal(size=rows) * random.random() + sum(x for _, _, x in columns[:3])
+    columns += columns[: random.choice([0, 0, 1, 2])]
+    labels = np.char.add("c", (signal.astype(int) % classes).astype(str))
+    columns.append((f"{{{','.join(f'c{c}' for c in random.permutation(classes))}}}", labels, signal))
+    gaps = random.choice([0, 0, 0.02, 0.1, 0.4], len(columns)) * (random.random() < 0.7)
+    gaps[-1] /= 4
+    missing = random.random((rows, len(columns))) < gaps
+    missing[0], missing[-10:] = False, random.random((10, len(columns))) < 0.3
+    lines = [",".join(row) for row in np.where(missing, "?", np.array([c[1] for c in columns]).T)]
+    head = ["@relation t", *(f"@attribute a{j} {c[0]}" for j, c in enumerate(columns)), "@data"]
+    return ["\n".join([*head, *part, ""]) for part in (lines[:-30], lines[-30:])]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_random_table_against_weka_itself(tmp_path, seed):
-    need(JAR.exists() and shutil.which("java"), "Weka is not installed")
-    path, (least, confidence) = tmp_path / "t.arff", [(2, 0.25), (1, 0.5), (5, 0.1)][seed % 3]
-    path.write_text(random_arff(seed))
-    options = ["-t", path, "-no-cv", "-v", "-M", str(least), "-C", str(confidence)]
-    printed = subprocess.check_output(["java", "-cp", JAR, "weka.classifiers.trees.J48", *options], text=True)
-    expected = printed.split("------------------\n")[1].split("Number of Leaves")[0].strip("\n")
-    assert_same(dtcore.grow(path, "j48", min_branch_weight=least, confidence=confidence), expected)
+OPTIONS = {
+    "-M 2": {},
+    "-U": {"prune": "none"},
+    "-S": {"subtree_raising": False},
+    "-M 1 -C 0.5": {"min_branch_weight": 1, "confidence": 0.5},
+    "-M 5 -C 0.1": {"min_branch_weight": 5, "confidence": 0.1},
+}
+
+
+def ask_weka(folder, seeds):
+    """For each seed: the table's path, the cases' path, the options, and what Weka printed."""
+    jobs = [(folder / f"{s}.arff", folder / f"{s}-cases.arff", list(OPTIONS)[s % 5]) for s in seeds]
+    for seed, job in zip(seeds, jobs, strict=True):
+        for path, text in zip(job[:2], random_arffs(seed), strict=True):
+            path.write_text(text)
+    lines = "".join(
+        "\t".join([str(table), str(cases), *flags.split()]) + "\n" for table, cases, flags in jobs
+    )
+    command = ["java", "-cp", JAR, Path(__file__).with_name("RunJ48.java")]
+    printed = subprocess.check_output(command, input=lines, text=True).split("\f")[:-1]
+    return [(*job, text) for job, text in zip(jobs, printed, strict=True)]
+
+
+def check_against_weka(table, cases, flags, printed):
+    tree = dtcore.grow(table, "j48", **OPTIONS[flags])
+    assert_same(tree, printed.split("------------------\n")[1].split("Number of Leaves")[0].strip("\n"))
+    answers = np.loadtxt(printed.split("Answers\n")[1].splitlines())
+    np.testing.assert_allclose(tree.predict_proba(cases), answers[:, 1:], atol=1e-9, rtol=0)
+    assert list(tree.predict(cases)) == [tree.sample.classes[int(c)] for c in answers[:, 0]]
+
+
+def test_random_tables_against_weka_itself(tmp_path):
+    need(JAR.exists() and shutil.which("javac"), "Weka or a Java development kit is not installed")
+    for job in ask_weka(tmp_path, range(60)):
+        check_against_weka(*job)
