@@ -9,7 +9,7 @@ from dtcore.evaluation import by_alpha
 from dtcore.explain.assessment import score_name, score_text
 from dtcore.explain.comparison import capital
 from dtcore.explain.decisions.round import MOST_ROWS, Round
-from dtcore.explain.document import Block, Formula, Frac, Grid, Math, Para, Row, Sub
+from dtcore.explain.document import Block, Formula, Grid, Math, Para, Row, Sub
 from dtcore.explain.style import Style
 from dtcore.pruning import loss, weakest_link
 from dtcore.pruning.decisions import Pruning
@@ -96,7 +96,7 @@ class WeakestLinks(Round):
             impurity = self.say("pruning.mse")
         return [
             Para(self.say("pruning.rule_links")),
-            Formula(["g(t)", Frac(("C(t) − C(T", T, ")"), ("|T", T, "| − 1"))]),
+            Formula(["g(t)", ("(C(t) − C(T", T, ")) / (|T", T, "| − 1)")]),
             Para(
                 self.say(
                     "pruning.links_terms", cost=self.say(cost or f"pruning.cost_{kind}", impurity=impurity)
@@ -128,7 +128,7 @@ class WeakestLinks(Round):
         note = self.say("pruning.weakest_listed", shown=MOST_ROWS, all=len(inner))
         return [
             Para(self.say(f"pruning.link_{key}", g=strength, answer=style.prediction(node)), "verdict"),
-            Formula(["g(t)", Frac(f"{own} − {beneath}", f"{count} − 1"), strength]),
+            Formula(["g(t)", f"({own} − {beneath}) / ({count} − 1)", strength]),
             Grid([self.say("pruning.node"), "C(t)", "C(Tₜ)", "|Tₜ|", "g(t)"], lines, 4),
             *([Para(note, "note")] if len(inner) > MOST_ROWS else []),
         ]
