@@ -130,8 +130,8 @@ def ratio(own: Side, other: Side) -> Told:
     chosen = own.chosen
     if rival.verdict != Verdict.BEATEN or (rival.gain or 0) < (chosen.gain or 0):
         return None
-    branches = sum(size > 0 for size in other.sizes)
-    many = branches > sum(size > 0 for size in own.sizes) and own.settings.nominal_split == "multiway"
+    branches = int((own.comparison.working.parting(rival).summary.weight > 0).sum())
+    many = branches > sum(size > 0 for size in own.sizes)
     return own.says(
         "ratio_branches" if many else "ratio",
         other,

@@ -143,7 +143,7 @@ class Plot:
                 yield text(label, (left + right) / 2, top + 15, more=' font-weight="700"')
 
     def newest_cut(self) -> Iterator[str]:
-        """A heavy line for the split that the last step made."""
+        """A heavy line for the last step's split."""
         if not 0 < self.steps <= len(self.tree) or (node := self.tree[self.steps - 1]).threshold is None:
             return
         ends = [list(self.x_axis.span), list(self.y_axis.span)]
@@ -152,7 +152,8 @@ class Plot:
             ends[self.tree.tests.feature[above]][below.branch == "<="] = self.tree.tests.threshold[above]
         ends[self.tree.tests.feature[node.id]] = [node.threshold] * 2
         (x1, x2), (y1, y2) = map(self.x_axis, ends[0]), map(self.y_axis, ends[1])
-        yield f'<path d="M{x1} {y1}L{x2} {y2}" stroke="currentColor" stroke-width="3" stroke-dasharray="8 4"/>'
+        pen = 'stroke="currentColor" stroke-width="3" stroke-dasharray="8 4"'
+        yield f'<path d="M{x1} {y1}L{x2} {y2}" {pen}/>'
 
     def mark(self, y: float, at_x: float, at_y: float) -> str:
         classes = self.tree.sample.classes
@@ -163,7 +164,7 @@ class Plot:
 
     def points(self) -> Iterator[str]:
         known = np.flatnonzero(~np.isnan(self.across + self.up))
-        for row in np.random.default_rng(0).permutation(known)[:MOST_POINTS]:
+        for row in np.random.default_rng(0).permutation(known)[:MOST_POINTS].tolist():
             yield self.mark(self.y[row], self.x_axis(self.across[row]), self.y_axis(self.up[row]))
 
     def legend(self) -> Iterator[str]:
