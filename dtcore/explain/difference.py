@@ -19,11 +19,11 @@ from dtcore.explain.document import Block, Heading, Para
 from dtcore.explain.style import Style
 from dtcore.fitting import Fit
 from dtcore.scoring import Verdict
-from dtcore.settings import Settings
+from dtcore.settings import Choice, Settings
 from dtcore.tree import Node, Tree
 from dtcore.working import Working
 
-# What a node is grown again with: no control that only stops it.
+# What a node is grown again with: no control that only stops it, and no draw of features.
 ONE_SPLIT: dict[str, Any] = {
     "max_depth": 1,
     "max_leaf_nodes": None,
@@ -31,6 +31,7 @@ ONE_SPLIT: dict[str, Any] = {
     "min_samples_split": 2,
     "min_impurity_decrease": 0.0,
     "min_cv": 0.0,
+    "max_features": None,
 }
 
 
@@ -81,10 +82,11 @@ def before_pruning(fit: Fit, node: Node) -> tuple[Node, str | None]:
 class Trial:
     """One grown node, to be decided again under other settings."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, rival: Node) -> None:
         self.sample = copy(node.tree.sample)
         self.sample.root = Working(node).rows
-        picks = (replace(node.pick.choice, path=()),) if node.pick else ()
+        # Picking by hand the feature that the rival takes too is not what parts them, so that pick stays.
+        picks = (Choice((), node.pick.choice.feature),) if node.pick and node.feature == rival.feature else ()
         self.settings = replace(node.tree.settings, **ONE_SPLIT, choices=picks)
 
     def decide(self, other: Settings, names: Iterable[str]) -> Node:
@@ -139,8 +141,8 @@ class Difference:
 
     def by_hand(self) -> Reason | None:
         for own, other in self.both_ways:
-            pick, rival = own.node.pick, other.node.pick
-            if pick is None or (rival and replace(rival.choice, path=()) == replace(pick.choice, path=())):
+            pick = own.node.pick
+            if pick is None or (pick.choice.threshold is None and own.node.feature == other.node.feature):
                 continue
             if pick.best is None:
                 return self.because("pick", "pick_over_leaf", own=own.name, split=own.split)
@@ -172,10 +174,9 @@ class Difference:
     def by_experiment(self) -> Reason:
         a, b = (side.node for side in self.sides)
         seen = next(view for view in (feature_of, rows_parted, question) if view(a) != view(b))
-        trials = {side: Trial(side.node) for side in self.sides}
+        trials = {own: Trial(own.node, other.node) for own, other in self.both_ways}
         for own, _ in self.both_ways:
             trial = trials[own]
-            trial.settings = replace(trial.settings, max_features=None)
             if seen(trial.decide(trial.settings, ())) != seen(own.node):
                 return self.because("random", "drawn", own=own.name)
 
@@ -183,7 +184,7 @@ class Difference:
             return seen(trials[own].decide(trials[other].settings, names)) == seen(other.node)
 
         def check(own: Side, other: Side, names: Iterable[str]) -> str:
-            changes = [f"{name} = {getattr(other.settings, name)}" for name in names if name != "choices"]
+            changes = [f"{name} = {getattr(other.settings, name)}" for name in names]
             key = "compare.check_leaf" if other.node.is_leaf else "compare.check"
             alike = other.node.feature if seen is feature_of else other.split
             return self.style.say(key, own=own.name, changes=changes, split=alike)
@@ -203,7 +204,7 @@ class Difference:
 
         # No setting does it alone: leave out all that are not needed.
         own, other = self.both_ways[0]
-        needed = [*differing, "choices"]
+        needed = differing
         for name in needed[::-1]:
             fewer = [n for n in needed if n != name]
             needed = fewer if turns(own, other, fewer) else needed
