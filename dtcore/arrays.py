@@ -11,7 +11,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     >>> ranges(np.array([10, 20]), np.array([2, 3])).tolist()
     [10, 11, 20, 21, 22]
     """
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
 
 
 def sums_by(group: Ints, values: Floats, groups: int) -> Floats:
@@ -23,6 +23,19 @@ def sums_by(group: Ints, values: Floats, groups: int) -> Floats:
     return np.bincount(group, values, groups).astype(float, copy=False)
 
 
+def record_holder(scores: Floats, tolerance: float, record: float) -> int:
+    """The position of the last score to beat the standing record by more than the tolerance, or else 0.
+
+    >>> record_holder(np.array([5, 5.6, 6.2, 6.8]), 1, 0)
+    2
+    """
+    holder = 0
+    for at in np.flatnonzero(scores == np.maximum.accumulate(scores)).tolist():
+        if scores[at] - record > tolerance:
+            record, holder = scores[at], at
+    return holder
+
+
 def first_best(scores: Floats, starts: Ints, tolerance: float, by_record: bool = False) -> Ints:
     """For each run of scores, the position of the best. The earliest wins a tie.
 
@@ -32,19 +45,15 @@ def first_best(scores: Floats, starts: Ints, tolerance: float, by_record: bool =
     With `by_record`, as in J48, a score wins only by beating the standing record by more than
     the tolerance. That differs when scores creep up in steps smaller than the tolerance.
     """
-    ends = np.append(starts[1:], len(scores))
-    best = np.repeat(np.maximum.reduceat(scores, starts), ends - starts)
+    ends = np.concatenate([starts[1:], [len(scores)]])
+    best = np.maximum.reduceat(scores, starts)
 
     def first_within(gap: float) -> Ints:
-        close = np.flatnonzero(scores >= best - gap)
-        return close[np.searchsorted(close, starts)]
+        close = (scores >= (best - gap).repeat(ends - starts)).nonzero()[0]
+        return close[close.searchsorted(starts)]
 
     first = first_within(tolerance)
     if by_record:
         for run in np.flatnonzero(first_within(2 * tolerance) != first):
-            ahead = scores[starts[run] : ends[run]]
-            record = 0.0
-            for at in np.flatnonzero(ahead == np.maximum.accumulate(ahead)):
-                if ahead[at] - record > tolerance:
-                    record, first[run] = ahead[at], starts[run] + at
+            first[run] = starts[run] + record_holder(scores[starts[run] : ends[run]], tolerance, 0.0)
     return first

@@ -49,7 +49,7 @@ class Builder:
         line = np.full(nodes, -1)
         line[impure] = self.scored + np.arange(len(impure))
         feature, threshold, groups = np.zeros(nodes, np.intp), np.full(nodes, np.nan), Groups.join([])
-        flow = flow.where(line[flow.node] >= 0)
+        flow = flow.where(line[flow.node] >= 0).by_node()
         if len(impure):
             self.budget.spend(len(flow), len(impure), 0, depth)
             level = Level(sample, self.settings, flow.at(line[flow.node] - self.scored), summary[impure])

@@ -44,8 +44,8 @@ def gini(weights: Floats) -> Floats:
     >>> float(gini(np.array([9, 5])).round(3))
     0.459
     """
-    p = shares(weights)
-    return total(p * (1 - p))
+    square = total(weights) ** 2
+    return (square - np.einsum("k...,k...->...", weights, weights)) / (square + TINY)
 
 
 def error_rate(weights: Floats) -> Floats:

@@ -35,10 +35,9 @@ def confusion(tree: Tree, cases: Cases) -> Floats:
 
 def by_depth(tree: Tree, cases: Cases) -> list[float]:
     """The performance of the tree cut off at depth 0, 1, 2, ..."""
-    rows = np.arange(len(cases))
     answers, curve = np.zeros((len(tree.answers), len(cases))), []
     step = tree.answers - np.where(tree.parent < 0, 0, tree.answers[:, tree.parent])
-    flow = Flow(rows, np.zeros_like(rows), np.ones(len(rows)))
+    flow = Flow.at_root(len(cases))
     for _ in tree.levels:
         for line, change in zip(answers, step, strict=True):
             np.add.at(line, flow.row, flow.weight * change[flow.node])

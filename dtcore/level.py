@@ -25,9 +25,10 @@ class Level:
         self.sizes = np.bincount(flow.node, minlength=self.nodes)
         self.min_rows = row_count(settings.min_samples_leaf, sample.weight)
         self.min_weight = settings.min_weight_fraction_leaf * sample.weight
+        self.limits_branches = self.min_rows > 1 or self.min_weight > 0 or settings.min_branch_weight > 0
         self.unit = np.ones(self.nodes)  # what a score of 1 is in the target's units
         if sample.classes:
-            self.labels = sample.labels.take(flow.row)
+            self.labels = sample.labels.take(flow.row).astype(np.min_scalar_type(len(sample.classes)))
             tally = (self.labels == np.arange(len(sample.classes))[:, None]) * flow.weight
         else:
             # In each node's own standard units, 1e9 + small and 1e-6 are as exact as any other target.
@@ -35,13 +36,33 @@ class Level:
             z = (sample.y[flow.row] - summary.mean[flow.node]) / spread[flow.node]
             tally = np.stack([flow.weight, flow.weight * z, flow.weight * z * z])
             self.unit = spread**self.criterion.power
-        self.width = len(tally)
-        # One column per row. Where a limit counts rows and not weight, a last line counts them.
-        self.tally = np.vstack([tally, sample.counts[flow.row]]) if self.min_rows > 1 else tally
+        self.width, most = len(tally), summary.weight[None]
+        if self.min_rows > 1:  # this limit counts rows and not weight, so a last line counts them
+            tally = np.vstack([tally, sample.counts[flow.row]])
+            most = np.vstack([most.repeat(self.width, axis=0), summary.rows])
+        # Each row's tally in whole grains, 2⁶¹ of them to a node. Integers add up faster than floats, and
+        # exactly, so a sum is the same in any order and owes nothing to the nodes before it.
+        self.grain = np.ldexp(1.0, np.maximum(np.frexp(most)[1] - 61, -1000))
+        self.grains = np.ceil(tally / self.grain.take(flow.node, axis=1)).astype(np.intp)
 
-    @property
-    def limits_branches(self) -> bool:
-        return self.min_rows > 1 or self.min_weight > 0 or self.settings.min_branch_weight > 0
+    def sort_by(self, features: Ints) -> tuple[Ints, Ints, int]:
+        """For each feature in turn, the rows' positions in order of node and value, and the values' ranks.
+
+        Missing values come last at their node. The rank that they have is returned too.
+        """
+        flow, (values, ranks) = self.flow, self.sample.ranking
+        rank_bits, position_bits = max(len(values[j]) for j in features).bit_length(), len(flow).bit_length()
+        missing = (1 << rank_bits) - 1  # what the rank -1 becomes
+        # Packed into one integer, (node, rank, position) sorts several times faster.
+        short = self.nodes << (rank_bits + position_bits) < 2**31
+        keys = np.empty((len(features), len(flow)), np.int32 if short else np.int64)
+        for line, j in zip(keys, features, strict=True):
+            line[:] = ranks[j].take(flow.row) & missing
+        keys <<= position_bits
+        keys |= (flow.node << (rank_bits + position_bits) | np.arange(len(flow))).astype(keys.dtype)
+        keys.sort(axis=1)
+        position = keys.ravel() & ((1 << position_bits) - 1)
+        return position.astype(np.intp, copy=False), keys.ravel() >> position_bits & missing, missing
 
 
 class Runs:
@@ -49,33 +70,27 @@ class Runs:
 
     def __init__(self, level: Level, features: Ints) -> None:
         self.level, self.features = level, features
-        flow, ranks = level.flow, level.sample.ranking[1]
-        self.node = np.tile(np.arange(level.nodes), len(features))
-        self.feature = np.repeat(features, level.nodes)
-        self.ends = np.cumsum(level.sizes[self.node])
+        self.node = np.arange(len(features) * level.nodes) % level.nodes
+        self.feature = features.repeat(level.nodes)
+        self.ends = level.sizes[self.node].cumsum()
         self.starts = self.ends - level.sizes[self.node]
+        self.position, self.rank, missing_rank = level.sort_by(features)
+        self.missing = self.rank == missing_rank
 
-        # Packed into one integer, (node, rank of the value, position) sorts several times faster.
-        position_bits = len(flow).bit_length()
-        rank_bits = max(len(level.sample.ranking[0][j]) for j in features).bit_length()
-        self.rank_mask = (1 << rank_bits) - 1  # a missing value's rank, -1, becomes this: last in its run
-        keys = np.stack([ranks[j].take(flow.row) for j in features])
-        keys &= self.rank_mask
-        keys <<= position_bits
-        keys |= flow.node << (rank_bits + position_bits) | np.arange(len(flow))
-        keys.sort(axis=1)
-        self.position = keys.ravel() & ((1 << position_bits) - 1)
-        self.rank = keys.ravel() >> position_bits & self.rank_mask
-
-        self.tally = level.tally.take(self.position, axis=1)
-        self.missing = self.rank == self.rank_mask
-        if level.sample.has_missing:
-            self.tally *= ~self.missing
-        self.known = np.add.reduceat(self.tally, self.starts, axis=1)
+        # The sums up to each place. They may wrap round past 2⁶³, but differences within a run stay right.
+        self.running = np.empty((len(level.grains), len(self.rank) + 1), np.intp)
+        self.running[:, 0] = 0
+        for sums, grains in zip(self.running[:, 1:], level.grains, strict=True):
+            grains.take(self.position, out=sums, mode="wrap")  # the default mode would work on a copy
+            if level.sample.has_missing:
+                sums *= ~self.missing
+            sums.cumsum(out=sums)
+        self.grain = level.grain.take(self.node, axis=1)
+        self.known = self.sums(np.arange(len(self)), self.starts, self.ends)
         self.before = level.criterion.impurity(self.known[: level.width])
         self.weight = level.summary.weight[self.node]
 
-        self.last_of_value = np.ones(len(self.rank), dtype=bool)
+        self.last_of_value = np.empty(len(self.rank), dtype=bool)
         np.not_equal(self.rank[:-1], self.rank[1:], out=self.last_of_value[:-1])
         self.last_of_value[self.ends - 1] = True
         self.values = np.add.reduceat(self.last_of_value & ~self.missing, self.starts, dtype=np.intp)
@@ -83,9 +98,16 @@ class Runs:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def run_of(self, places: Ints) -> Ints:
-        """The run that each of some rising places lies in."""
-        return np.repeat(np.arange(len(self)), np.diff(np.searchsorted(places, self.ends), prepend=0))
+    def sums(self, run: Ints, starts: Ints, ends: Ints) -> Floats:
+        """The tally of the known rows in some stretches of runs."""
+        grains = self.running.take(ends, axis=1) - self.running.take(starts, axis=1)
+        return grains * self.grain.take(run, axis=1)
+
+    def count(self, places: Ints) -> Ints:
+        """How many of some rising places lie in each run."""
+        found = places.searchsorted(self.ends)
+        found[1:] -= found[:-1]
+        return found
 
     def two_way(self, run: Ints, branches: Floats) -> Split:
         """Splits of the given runs, from their class × 2 × split tables."""
@@ -106,7 +128,7 @@ class Runs:
         """Among splits listed run by run, the place of each run's best."""
         if not len(run):
             return run
-        starts = np.flatnonzero(np.diff(run, prepend=-1))
+        starts = np.concatenate([[True], run[1:] != run[:-1]]).nonzero()[0]
         return first_best(scores, starts, self.level.settings.tolerance, self.level.settings.weka_rules)
 
 
@@ -116,6 +138,6 @@ class Offers:
 
     run: Ints
     split: Split
-    tried: Ints  # how many splits it was the best of
     allowed: Bools | bool = True
     threshold: Floats | float = np.nan
+    correction: Floats | None = None  # to take off the gain

@@ -16,10 +16,11 @@ class Values:
     """The values present in each run, each with the tally of its rows."""
 
     def __init__(self, runs: Runs) -> None:
-        first = np.append(0, np.flatnonzero(runs.last_of_value)[:-1] + 1)
-        self.runs, self.run, self.code = runs, runs.run_of(first), runs.rank[first]
-        self.tally = np.add.reduceat(runs.tally, first, axis=1)  # missing values weigh nothing
-        self.starts = np.searchsorted(first, runs.starts)
+        ends = runs.last_of_value.nonzero()[0] + 1
+        first, count = np.concatenate([[0], ends[:-1]]), runs.count(ends - 1)
+        self.run, self.code = np.arange(len(runs)).repeat(count), runs.rank[first]
+        self.tally = runs.sums(self.run, first, ends)  # the missing values come last and weigh nothing
+        self.starts = count.cumsum() - count
 
 
 def multiway(runs: Runs) -> Offers:
@@ -31,9 +32,10 @@ def multiway(runs: Runs) -> Offers:
     split = Split(level.criterion, values.tally[: level.width], runs.before, runs.weight, over_branches)
     present = split.sizes > 0
     heavy = present & (split.sizes > level.settings.min_branch_weight - level.settings.tolerance)
-    small = present & ~runs.large_enough(values.run, values.tally)
-    allowed = (over_branches(heavy.astype(float)) >= 2) & ~np.logical_or.reduceat(small, values.starts)
-    return Offers(np.arange(len(runs)), split, np.ones(len(runs), np.intp), allowed)
+    allowed = np.add.reduceat(heavy, values.starts, dtype=np.intp) >= 2
+    if level.min_rows > 1 or level.min_weight:
+        allowed[values.run[present & ~runs.large_enough(values.run, values.tally)]] = False
+    return Offers(np.arange(len(runs)), split, allowed)
 
 
 @cache
@@ -105,5 +107,5 @@ def best_groups(runs: Runs, random: np.random.Generator) -> Iterator[tuple[Offer
                 scores = split.gain
             best = eligible[runs.best_of(run[eligible], scores[eligible])]
             chosen = runs.two_way(run[best], groupings.branches.take(best, axis=2))
-            offers = Offers(run[best], chosen, np.full(len(best), groupings.count))
+            offers = Offers(run[best], chosen)
             yield offers, values.code[at[best // groupings.count]], (~groupings.inside(best)).astype(np.intp)

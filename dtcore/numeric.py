@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dtcore.arrays import record_holder
 from dtcore.level import Offers, Runs
 from dtcore.sample import Sample
 from dtcore.table import Bools, Floats, Ints
 
 WEKA_GAP = 1e-5  # J48 never separates values that are closer than this
+POWERS_OF_TEN = np.array([float(10**n) for n in range(300)])
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,13 @@ class Cuts:
 
     @classmethod
     def after(cls, runs: Runs, place: Ints) -> "Cuts":
-        run = runs.run_of(place)
-        running = np.zeros((len(runs.tally), len(runs.rank) + 1))
-        np.cumsum(runs.tally, axis=1, out=running[:, 1:])
+        count, running = runs.count(place), runs.running
         here = running.take(place + 1, axis=1)
         branches = np.empty((len(here), 2, len(place)))
-        np.subtract(here, running.take(runs.starts, axis=1).take(run, axis=1), out=branches[:, 0])
-        np.subtract(running.take(runs.ends, axis=1).take(run, axis=1), here, out=branches[:, 1])
-        return cls(runs, place, run, branches)
+        np.subtract(here, running.take(runs.starts, axis=1).repeat(count, axis=1), out=branches[:, 0])
+        np.subtract(running.take(runs.ends, axis=1).repeat(count, axis=1), here, out=branches[:, 1])
+        branches *= runs.grain.repeat(count, axis=1)[:, None]
+        return cls(runs, place, np.arange(len(runs)).repeat(count), branches)
 
     def __getitem__(self, which: Ints) -> "Cuts":
         return Cuts(self.runs, self.place[which], self.run[which], self.branches.take(which, axis=2))
@@ -88,36 +89,55 @@ def inside_one_class(runs: Runs, cut: Bools) -> Bools:
 
 
 def midpoint(low: Floats, high: Floats) -> Floats:
-    """(a + b) / 2 as on paper: 0.15 between 0.1 and 0.2, not 0.15000000000000002."""
+    """(a + b) / 2, or a where rounding would make that b."""
     middle = low / 2 + high / 2
-    size = np.maximum(np.maximum(np.abs(low), np.abs(high)), 1e-200)
-    scale = 10.0 ** np.maximum(13 - np.floor(np.log10(size)), 0)
-    tidy = np.round(middle * scale) / scale
-    return np.where((low < tidy) & (tidy < high), tidy, np.where(middle < high, middle, low))
+    return np.where(middle < high, middle, low)
 
 
-def data_value(sample: Sample, feature: int, middle: Floats, tolerance: float) -> Floats:
+def tidy_midpoint(low: Floats, high: Floats) -> Floats:
+    """The midpoint as on paper: 0.15 between 0.1 and 0.2, not 0.15000000000000002."""
+    middle, size = midpoint(low, high), np.maximum(high, -low)
+    scale = POWERS_OF_TEN.take(13 - np.floor(np.log10(size)).astype(np.intp), mode="clip")  # 14 digits
+    tidy = np.rint(middle * scale) / scale
+    return np.where((low < tidy) & (tidy < high), tidy, middle)
+
+
+def data_value(values: Floats, middle: Floats) -> Floats:
     """C4.5's threshold: the largest value in the whole table that is not above the midpoint."""
+    return values[values.searchsorted(middle, side="right") - 1]
+
+
+def weka_value(sample: Sample, feature: int, middle: Floats, tolerance: float) -> Floats:
+    """J48's form of the same. Among values closer together than its tolerance, the rows' order decides."""
     values = sample.ranking[0][feature]
-    at = np.searchsorted(values, middle + tolerance, side="right") - 1
+    at = values.searchsorted(middle + 2 * tolerance, side="right") - 1
+    while (over := values[at] - middle >= tolerance).any():
+        at -= over
     found = values[at]
-    for i in np.flatnonzero((at > 0) & (found - values[at - 1] <= tolerance)):
-        # Among values closer together than its tolerance, J48 keeps the one that it meets first.
-        cells, found[i] = sample.cells[feature], -np.inf
-        for value in cells[(cells <= values[at[i]]) & (cells > values[at[i]] - WEKA_GAP)]:
-            found[i] = value if value - found[i] > tolerance else found[i]
+    if len(crowded := np.flatnonzero((at > 0) & (found - values[at - 1] <= tolerance))):
+        apart = np.flatnonzero(np.diff(values, prepend=-np.inf) > tolerance)
+        for i, first in zip(crowded, apart[apart.searchsorted(at[crowded], side="right") - 1], strict=True):
+            met = values[first + sample.first_rows[feature][first : at[i] + 1].argsort()]
+            found[i] = met[record_holder(met, tolerance, -np.inf)]
     return found
 
 
 def thresholds(cuts: Cuts) -> Floats:
-    level = cuts.runs.level
-    found = midpoint(*cuts.neighbours())
-    if level.settings.threshold == "data-value":
-        tolerance = level.settings.tolerance if level.settings.weka_rules else 0.0
-        for feature in cuts.runs.features:
-            own = cuts.runs.feature[cuts.run] == feature
-            found[own] = data_value(level.sample, feature, found[own], tolerance)
+    sample, settings = cuts.runs.level.sample, cuts.runs.level.settings
+    found = (midpoint if settings.weka_rules else tidy_midpoint)(*cuts.neighbours())
+    if settings.threshold == "data-value":
+        for j in cuts.runs.features.tolist():
+            own = cuts.runs.feature[cuts.run] == j
+            if settings.weka_rules:
+                found[own] = weka_value(sample, j, found[own], settings.tolerance)
+            else:
+                found[own] = data_value(sample.ranking[0][j], found[own])
     return found
+
+
+def mdl_correction(cuts: Ints, weight: Floats) -> Floats:
+    """Naming one of T cuts costs log₂ T bits, shared among the node's rows (Quinlan, 1996)."""
+    return np.log2(cuts) / weight
 
 
 def best_cuts(runs: Runs, wanted: Floats, random: np.random.Generator) -> Offers:
@@ -135,15 +155,12 @@ def best_cuts(runs: Runs, wanted: Floats, random: np.random.Generator) -> Offers
     cuts = Cuts.after(runs, np.flatnonzero(cut))
     if limited:
         cuts = cuts[np.flatnonzero(cuts.eligible())]
-    tried = np.bincount(cuts.run, minlength=len(runs))
+    eligible = cuts.place
     if not free.all():
         (low, high), at = cuts.neighbours(), wanted[cuts.run]
         cuts = cuts[np.flatnonzero(np.isnan(at) | ((low <= at) & (at < high)))]
     best = cuts[runs.best_of(cuts.run, cuts.scores())]
-
-    # A running sum carries the rounding of all that came before it, so the winners are summed afresh.
-    edges = np.stack([runs.starts[best.run], best.place + 1, runs.ends[best.run]], axis=1).ravel()
-    sums = np.add.reduceat(np.pad(runs.tally, ((0, 0), (0, 1))), edges, axis=1)
-    branches = np.stack([sums[:, 0::3], sums[:, 1::3]], axis=1)
     threshold = np.where(free[best.run], thresholds(best), wanted[best.run])
-    return Offers(best.run, runs.two_way(best.run, branches), tried[best.run], threshold=threshold)
+    split = runs.two_way(best.run, best.branches)
+    toll = mdl_correction(runs.count(eligible)[best.run], split.weight) if settings.mdl_correction else None
+    return Offers(best.run, split, threshold=threshold, correction=toll)

@@ -1,7 +1,7 @@
 """The tests at the nodes, and how rows pass them. Growing, pruning and predicting all move rows this way."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Tests:
         x = cells.take(self.feature.take(flow.node) * cells.shape[1] + flow.row)
         above = x - self.threshold.take(flow.node)
         branch = (above > self.margin).astype(np.intp)
-        other = np.flatnonzero(np.isnan(above))  # nominal, or missing
+        other = np.isnan(above).nonzero()[0]  # nominal, or missing
         if len(other):
             missing, node = np.isnan(x[other]), flow.node[other]
             value = np.where(missing, 0, x[other]).astype(np.intp)
@@ -79,17 +79,28 @@ class Tests:
         While a tree learns there are none yet, and the rows whose value is known supply them.
         """
         inner = self.branches.take(flow.node) > 0
-        staying, flow = flow.where(~inner), flow.where(inner)
+        moved, unseen = self.step(cells, flow.where(inner), sizes)
+        return moved, Flow.join([flow.where(~inner), unseen])
+
+    def step(self, cells: Floats, flow: Flow, sizes: Floats | None) -> tuple[Flow, Flow]:
+        """`descend` for rows that are not at leaves. Those that stay have a value that is unseen."""
         branch = self.branch(cells, flow)
         moved = flow.at(self.first_child.take(flow.node) + branch)
         if branch.min(initial=0) >= 0:
-            return moved, staying
+            return moved, flow[:0]
         moved = moved.where(branch >= 0)
         if sizes is None:
             sizes = sums_by(moved.node, moved.weight, (self.first_child + self.branches).max())
-            return Flow.join([moved, self._spread(flow.where(branch < 0), sizes)]), staying
+            return Flow.join([moved, self._spread(flow.where(branch < 0), sizes)]), flow[:0]
         fractions = self._spread(flow.where(branch == MISSING), sizes)
-        return Flow.join([moved, fractions]), Flow.join([staying, flow.where(branch == UNSEEN)])
+        return Flow.join([moved, fractions]), flow.where(branch == UNSEEN)
+
+    def with_waiting_leaves(self) -> "Tests":
+        """The same tests, with each leaf leading to itself, so that every row can `step`."""
+        leaf = self.branches == 0
+        threshold = np.where(leaf, np.inf, self.threshold)
+        first = np.where(leaf, np.arange(len(leaf)), self.first_child)
+        return replace(self, threshold=threshold, first_child=first, branches=self.branches + leaf)
 
     def _spread(self, flow: Flow, sizes: Floats) -> Flow:
         """Known rows 3 and 5: a row goes down both branches, with 3/8 and 5/8 of its weight."""

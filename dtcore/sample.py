@@ -23,17 +23,33 @@ class Flow:
     def __len__(self) -> int:
         return len(self.row)
 
+    @staticmethod
+    def at_root(rows: int) -> "Flow":
+        return Flow(np.arange(rows), np.zeros(rows, np.intp), np.ones(rows))
+
     def where(self, keep: Bools) -> "Flow":
-        return self if keep.all() else self[np.flatnonzero(keep)]
+        return self if keep.all() else self[keep.nonzero()[0]]
 
     def __getitem__(self, which: Ints | slice) -> "Flow":
         return Flow(self.row[which], self.node[which], self.weight[which])
+
+    def by_node(self) -> "Flow":
+        return self[self.node.argsort(kind="stable")]
+
+    def merged(self) -> "Flow":
+        """The fractions of a row that are at one node, added together."""
+        key = self.node * (self.row.max(initial=0) + 1) + self.row
+        _, first, same = np.unique(key, return_index=True, return_inverse=True)
+        return Flow(self.row[first], self.node[first], sums_by(same, self.weight, len(first)))
 
     def at(self, node: Ints) -> "Flow":
         return Flow(self.row, node, self.weight)
 
     @staticmethod
     def join(flows: Sequence["Flow"]) -> "Flow":
+        flows = [flow for flow in flows if len(flow)] or flows
+        if len(flows) == 1:
+            return flows[0]
         parts = zip(*((flow.row, flow.node, flow.weight) for flow in flows), strict=True)
         return Flow(*map(np.concatenate, parts))
 
@@ -86,7 +102,7 @@ class Sample:
     @cached_property
     def ranking(self) -> tuple[list[Floats], Ints]:
         """Each feature's different values in rising order, and every cell's place there (-1 if missing)."""
-        levels, ranks = [], np.full(self.cells.shape, -1)
+        levels, ranks = [], np.full(self.cells.shape, -1, np.int32)
         for j, cells in enumerate(self.cells):
             known = np.flatnonzero(~np.isnan(cells))
             if self.numeric[j]:
@@ -95,6 +111,14 @@ class Sample:
                 values, ranks[j, known] = np.arange(float(self.n_values[j])), cells[known]
             levels.append(values)
         return levels, ranks
+
+    @cached_property
+    def first_rows(self) -> list[Ints]:
+        """For each of those values, the row that it first stands in."""
+        firsts = [np.full(len(values) + 1, len(self.y)) for values in self.ranking[0]]
+        for first, ranks in zip(firsts, self.ranking[1], strict=True):
+            np.minimum.at(first, ranks, np.arange(len(ranks)))
+        return [first[:-1] for first in firsts]  # the last place caught the missing cells
 
     def summarise(self, flow: Flow, nodes: int) -> Summary:
         def per_node(values: Floats) -> Floats:

@@ -12,7 +12,7 @@ from dtcore.numeric import best_cuts
 from dtcore.routing import Groups
 from dtcore.table import Floats, Ints
 
-BATCH = 60_000  # cells scored at once: few enough to stay in the processor's cache
+BATCH = 200_000  # numbers scored at once: few enough to stay in the processor's cache
 
 
 class Verdict(IntEnum):
@@ -51,11 +51,6 @@ class Scores:
         return Scores(*(np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0])))
 
 
-def mdl_correction(cuts: Ints, weight: Floats) -> Floats:
-    """Naming one of T cuts costs log₂ T bits, shared among the node's rows (Quinlan, 1996)."""
-    return np.log2(cuts) / weight
-
-
 def score(level: Level, wanted: Floats, random: np.random.Generator, first: int) -> tuple[Scores, Groups]:
     """Score every feature at every node. Candidates are numbered on from `first`, node by node."""
     sample, settings = level.sample, level.settings
@@ -66,19 +61,18 @@ def score(level: Level, wanted: Floats, random: np.random.Generator, first: int)
         at = node, runs.feature[offers.run]
         gain = np.where(split.gain > 1e-14, split.gain, 0.0)  # smaller is rounding noise
         verdict = np.where(offers.allowed, Verdict.BEATEN, scores.verdict[at])
-        if settings.mdl_correction and sample.numeric[runs.features[0]]:
-            scores.correction[at] = mdl_correction(offers.tried, split.weight)
-            gain = gain - scores.correction[at]
+        if offers.correction is not None:
+            scores.correction[at], gain = offers.correction, gain - offers.correction
             verdict[gain < settings.tolerance] = Verdict.NO_GAIN
         split_info = split.split_info(settings.missing_outcome)
         scores.verdict[at] = verdict
         scores.threshold[at] = offers.threshold
         scores.conditional[at] = split.conditional * level.unit[node]
-        scores.gain[at] = gain * level.unit[node]
+        scores.gain[at] = gain = gain * level.unit[node]
         scores.split_info[at] = split_info
-        scores.gain_ratio[at] = scores.gain[at] / np.where(split_info > 1e-14, split_info, np.nan)
+        scores.gain_ratio[at] = gain / np.where(split_info > 1e-14, split_info, np.nan)
 
-    at_once = max(1, 2 * BATCH // (len(level.flow) * max(level.width, 2)))
+    at_once = max(1, BATCH // (len(level.flow) * max(level.width, 2)))
     for numeric in (True, False):
         alike = np.flatnonzero(sample.numeric == numeric)
         for start in range(0, len(alike), at_once):

@@ -152,17 +152,26 @@ class Tree:
 
     def endings(self, cells: Floats) -> Iterator[Flow]:
         """Where rows end, a batch at a time: at leaves or, with an unseen value, where it is tested."""
-        rows = np.arange(cells.shape[1])
-        pending = [Flow(rows, np.zeros_like(rows), np.ones(len(rows)))]
+        pending, is_leaf = [Flow.at_root(cells.shape[1])], self.tests.branches == 0
         at_once = max(1, min(ROWS_AT_ONCE, 3_000_000 // max(1, self.tests.branches.max())))
         while pending:
             flow = pending.pop()
             if len(flow) > at_once:
                 pending += [flow[: len(flow) // 2], flow[len(flow) // 2 :]]
-            elif len(flow):
-                moved, ended = self.tests.descend(cells, flow, self.summary.weight)
+                continue
+            # Taking rows out costs as much as a step, so they wait at their leaves until there are many.
+            if 3 * np.count_nonzero(ended := is_leaf.take(flow.node)) >= len(flow):
+                yield flow.where(ended)
+                flow = flow.where(~ended)
+            if len(flow):
+                moved, unseen = self._waiting.step(cells, flow, self.summary.weight)
                 pending.append(moved)
-                yield ended
+                if len(unseen):
+                    yield unseen
+
+    @cached_property
+    def _waiting(self) -> Tests:
+        return self.tests.with_waiting_leaves()
 
     def answer(self, cells: Floats) -> Floats:
         """Class × row probabilities, or one line of numbers: the leaves' answers, weighted."""

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dtcore.arrays import ranges
-from dtcore.sample import Flow
+from dtcore.routing import Tests
+from dtcore.sample import Sample, Summary
 from dtcore.stopping import Reason
 from dtcore.table import Ints
 from dtcore.tree import Tree
@@ -66,11 +67,19 @@ class Pruning:
         )
         summary, reason = start.summary[place], np.where(cut[place], self.reason, start.reason[origin])
         if raised:  # a raised subtree takes in its former neighbours' rows
-            sample = start.sample
-            summary = sample.summarise(Flow.join(list(tests.trail(sample.cells, sample.root))), len(place))
-            reason[summary.weight != start.summary.weight[place]] = self.reason
+            summary = summarise_afresh(start.sample, tests, [len(level) for level in levels[:-1]])
+            reason[~np.isclose(summary.weight, start.summary.weight[place], 1e-12, 0)] = self.reason
             reason[summary.weight == 0] = Reason.EMPTY
         return replace(start, tests=tests, summary=summary, reason=reason, line=start.line[origin]), place
+
+
+def summarise_afresh(sample: Sample, tests: Tests, widths: list[int]) -> Summary:
+    """Send the training rows down a tree whose levels have so many nodes each."""
+    flow, first, parts = sample.root, 0, []
+    for width in widths:
+        parts.append(sample.summarise(flow.at(flow.node - first), width))
+        flow, first = tests.descend(sample.cells, flow)[0], first + width
+    return Summary.join(parts)
 
 
 def deepest_first(tree: Tree) -> list[int]:

@@ -10,7 +10,7 @@ from dtcore.pruning.decisions import Decision, Pruning
 from dtcore.sample import Flow, errors
 from dtcore.settings import Settings
 from dtcore.stopping import Reason
-from dtcore.table import Floats, Ints
+from dtcore.table import Bools, Floats, Ints
 from dtcore.tree import Tree
 
 WEKA_SLACK = 0.1  # J48 takes the simpler tree even if it is this many errors worse
@@ -67,35 +67,35 @@ def by_errors(tree: Tree) -> Pruning:
 
 
 class Workbench:
-    """A scratch copy of the tree. Nodes whose children are all settled are judged together."""
+    """A scratch copy of the tree. Nodes whose children are all settled are judged together.
+
+    The training rows start at the leaves, and move up to each node when it is judged.
+    """
 
     def __init__(self, tree: Tree) -> None:
         self.sample, self.settings, self.nodes = tree.sample, tree.settings, len(tree)
         self.movable = ("feature", "threshold", "split", "branches", "first_child")
         self.tests = replace(tree.tests, **{name: getattr(tree.tests, name).copy() for name in self.movable})
-        self.parent = tree.parent.copy()
-        self.weight, self.as_leaf, self.as_it_stands = np.zeros((3, self.nodes))
-        self.unsettled = np.zeros(self.nodes, dtype=bool)
-        self.rows: dict[int, Flow] = {}
+        self.parent, self.tally = tree.parent.copy(), tree.summary.tally.copy()
+        self.as_it_stands = estimated_errors(self.tally, self.settings)
+        self.unsettled = self.tests.branches > 0
+        self.rows = self.to_leaves(self.sample.root)
         self.decisions: list[Decision] = []
-        self.pour(self.sample.root, np.zeros(1, np.intp))
 
-    def pour(self, flow: Flow, tops: Ints) -> None:
-        """Send rows down the subtrees under `tops`, and mark every test there as still to be judged."""
-        levels = [tops]
-        while len(levels[-1]):
-            levels.append(self.tests.children(levels[-1]))
-        nodes = np.concatenate(levels)
-        flow = Flow.join(list(self.tests.trail(self.sample.cells, flow)))
-        tally = self.sample.summarise(flow, self.nodes).tally.take(nodes, axis=1)
-        self.weight[nodes] = tally.sum(axis=0)
-        self.as_leaf[nodes] = self.as_it_stands[nodes] = estimated_errors(tally, self.settings)
-        self.unsettled[nodes] = self.tests.branches[nodes] > 0
-        if self.settings.subtree_raising:
-            flow, inner = flow[np.argsort(flow.node, kind="stable")], nodes[self.unsettled[nodes]]
-            starts, ends = np.searchsorted(flow.node, [inner, inner + 1]).tolist()
-            for node, start, end in zip(inner.tolist(), starts, ends, strict=True):
-                self.rows[node] = flow[start:end]
+    def to_leaves(self, flow: Flow) -> Flow:
+        ended = [flow[:0]]
+        while len(flow):
+            flow, leaves = self.tests.descend(self.sample.cells, flow)
+            ended.append(leaves)
+        return Flow.join(ended)
+
+    def beneath(self, tops: Ints) -> tuple[Ints, Ints]:
+        """All nodes of some subtrees, and for each the number of its subtree."""
+        levels, owners = [tops], [np.arange(len(tops))]
+        while len(level := levels[-1]):
+            levels.append(self.tests.children(level))
+            owners.append(owners[-1].repeat(self.tests.branches[level]))
+        return np.concatenate(levels), np.concatenate(owners)
 
     def ready(self) -> Ints:
         ready = np.append(self.unsettled, False)  # the last place stands for the root's parent, -1
@@ -103,16 +103,21 @@ class Workbench:
         return np.flatnonzero(ready)
 
     def judge(self, nodes: Ints) -> None:
-        tests, tolerance = self.tests, self.settings.tolerance
-        children, starts = tests.children(nodes), np.cumsum(tests.branches[nodes]) - tests.branches[nodes]
-        as_subtree, as_leaf = np.add.reduceat(self.as_it_stands[children], starts), self.as_leaf[nodes]
-        most = np.repeat(np.maximum.reduceat(self.weight[children], starts), tests.branches[nodes])
-        largest = np.maximum.reduceat(np.where(most - self.weight[children] < tolerance, children, 0), starts)
+        tests, tolerance, branches = self.tests, self.settings.tolerance, self.tests.branches[nodes]
+        children, starts = tests.children(nodes), branches.cumsum() - branches
+        self.tally[:, nodes] = tally = np.add.reduceat(self.tally[:, children], starts, axis=1)
+        as_leaf = estimated_errors(tally, self.settings)
+        as_subtree = np.add.reduceat(self.as_it_stands[children], starts)
+        weight = self.tally[:, children].sum(axis=0)
+        heaviest = np.maximum.reduceat(weight, starts).repeat(branches) - weight < tolerance
+        largest = np.maximum.reduceat(np.where(heaviest, children, 0), starts)  # a tie goes to the last
+
         as_branch = np.full(len(nodes), np.inf)
         if self.settings.subtree_raising:
             as_branch, deep = as_leaf.copy(), tests.branches[largest] > 0
+            newcomers = self.move_up(children, largest)
             if deep.any():
-                as_branch[deep] = self.if_raised(nodes[deep], largest[deep])
+                as_branch[deep] = self.if_raised(nodes[deep], largest[deep], newcomers)
 
         slack = tolerance + WEKA_SLACK * self.settings.weka_rules
         prune = as_leaf < np.minimum(as_subtree, as_branch) + slack
@@ -123,25 +128,44 @@ class Workbench:
 
         self.unsettled[nodes], self.as_it_stands[nodes] = False, np.where(prune, as_leaf, as_subtree)
         tests.branches[nodes[prune]] = 0
-        if lift.any():  # a raised subtree has new rows, so all of it is judged again
-            raised = nodes[lift]
-            for name in self.movable:
-                getattr(tests, name)[raised] = getattr(tests, name)[largest[lift]]
-            self.parent[tests.children(raised)] = np.repeat(raised, tests.branches[raised])
-            self.pour(self.rows_at(raised), raised)
+        if lift.any():
+            self.lift(nodes[lift], largest[lift])
 
-    def rows_at(self, nodes: Ints) -> Flow:
-        return Flow.join([self.rows[node] for node in nodes.tolist()])
+    def is_at(self, flow: Flow, nodes: Ints) -> Bools:
+        marked = np.zeros(self.nodes, dtype=bool)
+        marked[nodes] = True
+        return marked.take(flow.node)
 
-    def if_raised(self, nodes: Ints, largest: Ints) -> Floats:
+    def move_up(self, children: Ints, largest: Ints) -> Flow:
+        """Move the children's rows up. Returns those that a raised branch would have to take afresh."""
+        rows, moving = self.rows, self.is_at(self.rows, children)
+        if self.sample.has_missing:  # all of them, since the shares of the missing rows change
+            moved = rows.where(moving)
+            moved = moved.at(self.parent[moved.node]).merged()
+            self.rows = Flow.join([rows.where(~moving), moved])
+            return moved
+        others = rows.where(moving & ~self.is_at(rows, largest))
+        self.rows = rows.at(np.where(moving, self.parent.take(rows.node), rows.node))
+        return others.at(self.parent[others.node])
+
+    def if_raised(self, nodes: Ints, largest: Ints, newcomers: Flow) -> Floats:
         """The estimated errors of each node's largest branch, were it to get all the node's rows."""
-        owner, flow, ended = np.zeros(self.nodes, np.intp), self.rows_at(nodes), []
-        owner[nodes] = np.arange(len(nodes))
-        flow, level = flow.at(largest[owner[flow.node]]), largest
-        while len(level):
-            owner[level] = owner[self.parent[level]]
-            flow, leaves = self.tests.descend(self.sample.cells, flow)
-            ended.append(leaves)
-            level = self.tests.children(level)
-        tally = self.sample.summarise(Flow.join(ended), self.nodes).tally
+        flow = newcomers.where(self.is_at(newcomers, nodes))
+        flow = self.to_leaves(flow.at(largest[nodes.searchsorted(flow.node)]))
+        below, owner = self.beneath(largest)
+        tally = self.sample.summarise(flow, self.nodes).tally[:, below]
+        if not self.sample.has_missing:
+            tally += self.tally[:, below] * (self.tests.branches[below] == 0)
         return sums_by(owner, estimated_errors(tally, self.settings), len(nodes))
+
+    def lift(self, nodes: Ints, largest: Ints) -> None:
+        """Raise each node's largest branch into its place. With its new rows, all of it is judged again."""
+        tests, here = self.tests, self.is_at(self.rows, nodes)
+        for name in self.movable:
+            getattr(tests, name)[nodes] = getattr(tests, name)[largest]
+        self.parent[tests.children(nodes)] = nodes.repeat(tests.branches[nodes])
+        flow, (below, _) = self.to_leaves(self.rows.where(here)), self.beneath(nodes)
+        self.rows = Flow.join([self.rows.where(~here), flow])
+        self.tally[:, below] = self.sample.summarise(flow, self.nodes).tally[:, below]
+        self.as_it_stands[below] = estimated_errors(self.tally[:, below], self.settings)
+        self.unsettled[below] = tests.branches[below] > 0

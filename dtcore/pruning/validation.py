@@ -27,8 +27,7 @@ class Scoreboard:
     def __init__(self, tree: Tree, cases: Cases, grown: bool) -> None:
         """Start from the whole tree if `grown`, otherwise from the root alone."""
         self.tree, self.cases = tree, cases
-        rows = np.arange(len(cases))
-        start = Flow(rows, np.zeros_like(rows), np.ones(len(rows)))
+        start = Flow.at_root(len(cases))
         flow = Flow.join([start[:0], *tree.tests.trail(cases.cells, start, tree.summary.weight)])
         self.flow = flow[np.lexsort((flow.row, flow.node))]
         self.starts = np.searchsorted(self.flow.node, np.arange(len(tree) + 1)).tolist()
