@@ -80,6 +80,11 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         return {column.name: column for column in self.columns}[name]
 
+    @property
+    def size(self) -> int:
+        """The number of cells."""
+        return len(self) * len(self.columns)
+
     @cached_property
     def target(self) -> Column:
         return self[self.target_name]
