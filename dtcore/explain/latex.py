@@ -1,7 +1,7 @@
 """A document as a LaTeX file. XeLaTeX compiles any of them, and pdfLaTeX those in Latin letters."""
 
-import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from dtcore.explain.document import Block, Cell, Code, Formula, Grid, Heading, Para, Picture
 from dtcore.explain.drawing import Drawing, tint, wrapped
@@ -35,6 +35,7 @@ CHINESE = "\\usepackage[scheme=plain]{ctex}\n"
 SECTIONS = ("section", "subsection", "subsubsection")
 LINE = 95  # characters across the page
 WIDTH, HEIGHT = 480, 640  # points that a picture may take
+NARROWER = 0.6  # than the drawing, whose type is larger
 MOST_LEAVES_DRAWN = 24  # more would be too small to read, and are given as an outline
 MOST_OUTLINE_LINES = 3000
 
@@ -72,37 +73,45 @@ def lines_tex(text: str) -> str:
     """Lines that keep their indents."""
     lines = text.split("\n")
     shown = lines[:MOST_OUTLINE_LINES] + ["…"] * (len(lines) > MOST_OUTLINE_LINES)
-    kept = (re.sub("  +", lambda run: "~" * len(run[0]), text_tex(line)) for line in shown)
+    kept = map(text_tex, shown)
     return "{\\small\\raggedright\\parskip=0pt\n" + "".join(f"\\mbox{{}}{line}\\par\n" for line in kept) + "}"
 
 
-def node_tex(drawing: Drawing, node: Node) -> str:
+def branch_lines(node: Node, style: Style) -> list[str]:
+    return wrapped(style.branch(node), 16) if node.id else []
+
+
+def node_tex(drawing: Drawing, node: Node, top: float) -> str:
+    """The node's box hangs from `top`, with its branch's label above it."""
     title, lines = drawing.texts(node)
     label = [rf"\textbf{{{text_tex(x)}}}" for x in title] + [rf"\small {text_tex(x)}" for x in lines]
     colour = tint(drawing.colours.get(str(node.prediction), "#999999")) if node.is_leaf else "#ffffff"
     red, green, blue = bytes.fromhex(colour[1:])
-    fill = f"fill={{rgb,255:red,{red};green,{green};blue,{blue}}}"
-    x, y = drawing.places[node.id]
-    tex = rf"\node[box,{fill}] (n{node.id}) at ({x:.0f},{y:.0f}) {{" + r"\\".join(label) + "};"
+    fill, x = f"fill={{rgb,255:red,{red};green,{green};blue,{blue}}}", NARROWER * drawing.places[node.id][0]
+    tex = rf"\node[box,{fill}] (n{node.id}) at ({x:.0f},{top}) {{" + r"\\".join(label) + "};"
     if node.parent:
-        branch = r"\\".join(text_tex(line) for line in wrapped(drawing.style.branch(node), 16))
-        fork = f"(n{node.parent.id}.south) -- ({x:.0f},{y + 85:.0f}) -- (n{node.id}.north)"
-        tex += f"\n\\draw[->] {fork};\n\\node[branch] at ({x:.0f},{y + 70:.0f}) {{{branch}}};"
+        branch = r"\\".join(map(text_tex, branch_lines(node, drawing.style)))
+        tex += f"\n\\node[branch] (e{node.id}) at ({x:.0f},{top + 8}) {{{branch}}};"
+        tex += f"\n\\draw[->] (n{node.parent.id}.south) -- (e{node.id}.north) (e{node.id}) -- (n{node.id});"
     return tex
 
 
 def tree_tex(tree: Tree, style: Style) -> str:
     if tree.leaves > MOST_LEAVES_DRAWN:
         return lines_tex(outline(tree, style))
-    drawing = Drawing(tree, style)
+    drawing, tops = Drawing(tree, style), [0]
+    for above, level in pairwise(tree.levels):
+        box = max(sum(map(len, drawing.texts(node))) for node in drawing.nodes[above])
+        label = max(len(branch_lines(node, style)) for node in drawing.nodes[level])
+        tops.append(tops[-1] - 12 * (box + label) - 40)
     across = max(drawing.places[node.id][0] + drawing.size(*drawing.texts(node))[0] / 2 for node in tree)
-    scale = min(1, WIDTH / (0.6 * across), HEIGHT / (85 * len(tree.levels)))
+    scale = min(1, WIDTH / (NARROWER * across), HEIGHT / (60 - tops[-1]))
     return "\n".join(
         [
-            rf"\begin{{center}}\begin{{tikzpicture}}[x=0.6pt,y=0.5pt,scale={scale:.3f},transform shape,",
-            r"  box/.style={draw,rounded corners=2pt,align=center},",
-            r"  branch/.style={fill=white,inner sep=1pt,align=center,font=\small}]",
-            *(node_tex(drawing, node) for node in tree),
+            rf"\begin{{center}}\begin{{tikzpicture}}[x=1pt,y=1pt,scale={scale:.3f},transform shape,",
+            r"  box/.style={draw,rounded corners=2pt,align=center,anchor=north},",
+            r"  branch/.style={inner sep=1pt,align=center,anchor=south,font=\small}]",
+            *(node_tex(drawing, node, tops[node.depth]) for node in tree),
             r"\end{tikzpicture}\end{center}",
         ]
     )

@@ -54,7 +54,8 @@ def text_tex(text: str) -> str:
     >>> print(text_tex("$5 & a_b ≤ 100%"))
     \$5 \& a\_b $\le $ 100\%
     """
-    return re.sub(r"D̃|,(?=,)|[^,]", lambda found: IN_TEXT.get(found[0], found[0]), UNPRINTABLE.sub(" ", text))
+    tex = re.sub(r"D̃|,(?=,)|[^,]", lambda found: IN_TEXT.get(found[0], found[0]), UNPRINTABLE.sub(" ", text))
+    return re.sub("  +", lambda spaces: "~" * len(spaces[0]), tex)
 
 
 def _own(found: re.Match[str]) -> str:

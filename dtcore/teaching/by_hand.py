@@ -75,8 +75,8 @@ class Hand:
         same = self.round("term", p**2).sum(axis=0) if self.criterion == "gini" else p.max(axis=0)
         return self.round("impurity", 1 - same)
 
-    def answer(self) -> Floats:
-        """Before the last rounding, which is to the digits that are typed."""
+    def answer(self, earlier: "Hand") -> Floats:
+        """Up to the last rounding. The `earlier` hand works out the impurity before the split."""
         quantity, comparison = self.quantity, self.quantity.comparison
         if quantity.measure == "mean":
             return self.round("share", quantity.value)
@@ -96,7 +96,7 @@ class Hand:
         if quantity.measure == "conditional":
             return conditional
 
-        before = self.impurity(*map(np.concatenate, zip(*quantity.branch_rows, strict=True)))
+        before = earlier.impurity(*map(np.concatenate, zip(*quantity.branch_rows, strict=True)))
         rho = 1.0 if summed else self.round("weight", float(quantity.parting.split.rho))
         gain = rho * (before - self.round("result", conditional))
         if quantity.candidate.correction:
@@ -111,5 +111,8 @@ class Hand:
 
 def by_hand(quantity: Quantity, hands: Floats = ANY_HAND) -> Floats:
     """The true value, and what each of these hands would get."""
-    ways = product(("up", "down", "even"), (False, True))
-    return np.concatenate([[quantity.value], *(Hand(quantity, hands, *way).answer() for way in ways)])
+    answers = [np.array([quantity.value])]
+    for log_table in (False, True):
+        up, down, even = (Hand(quantity, hands, halves, log_table) for halves in ("up", "down", "even"))
+        answers += [up.answer(up), down.answer(down), even.answer(even), up.answer(down), down.answer(up)]
+    return np.concatenate(answers)

@@ -22,8 +22,8 @@ MOST_ROWS, SAMPLED_ROWS = 50, 16  # of a longer table, each student gets a sampl
 TRIES = 1500
 
 
-def rivals(node: Node) -> list[float]:
-    """How far the chosen split is ahead of no split, of other features, and of its own feature's other splits."""
+def leads_at(node: Node) -> list[float]:
+    """The chosen split's lead over no split, over other features, and over its own feature's next best."""
     settings, working = node.tree.settings, Working(node)
     chosen = next(c for c in node.candidates if c.feature == node.feature)
     others = [c for c in node.candidates if c.verdict > Verdict.TOO_SMALL and c != chosen]
@@ -52,7 +52,7 @@ def is_clear(table: Table, settings: Settings) -> bool:
     heaviest = np.sort(tree.summary.tally[:, tree.tests.branches == 0], axis=0)
     if (heaviest[-1] == heaviest[-2]).any():  # an empty leaf, or one whose classes tie
         return False
-    return all(min(rivals(node)) >= LEAD for node in tree if not node.is_leaf)
+    return all(min(leads_at(node)) >= LEAD for node in tree if not node.is_leaf)
 
 
 def made_up(theme: str, numeric: bool, say: Words, dice: random.Random) -> Table:

@@ -50,14 +50,15 @@ class Worksheet:
 
     @cached_property
     def case(self) -> tuple[list[str], str]:
-        """A case to classify, new if the features allow one, and the tree's answer."""
+        """A case to classify, if possible a new one that has a branch at every test, and its answer."""
         tree, dice = self.fit.tree, random.Random(self.number)
         features, cells = tree.sample.features, tree.sample.cells
         known = [np.flatnonzero(~np.isnan(line)).tolist() or [0] for line in cells]
-        for _ in range(30):
+        for _ in range(50):
             rows = [dice.choice(choices) for choices in known]
             case = cells[np.arange(len(rows)), rows][:, None]
-            if not (cells == case).all(axis=0).any():
+            answered = all(tree[node].is_leaf for flow in tree.endings(case) for node in flow.node)
+            if answered and not (cells == case).all(axis=0).any():
                 break
         outcome = tree.decide(tree.answer(case))[0]
         answer = tree.sample.classes[outcome] if tree.sample.classes else self.style.mean(tree, outcome)
@@ -185,7 +186,7 @@ def worksheets(
     title: str = "",
     numeric: bool = False,
 ) -> Iterator[Worksheet]:
-    """From a table and changed copies of it or, without one, from made-up tables, which may have a `numeric` column."""
+    """From a table and changed copies of it, or else from made-up tables, perhaps with a `numeric` column."""
     if not 1 <= count <= MOST_SHEETS:
         raise InputError("worksheets.bad_count", most=MOST_SHEETS)
     settings = settings_for(method, changes or {}, table is not None and table.is_regression)
@@ -207,6 +208,6 @@ def worksheet_files(
     changes: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> dict[str, bytes]:
-    """NN-table.csv, NN-questions.html and NN-answers.html for each sheet. `options` are those of `worksheets`."""
+    """Each sheet's NN-table.csv, NN-questions.html and NN-answers.html. `options` go to `worksheets`."""
     sheets = worksheets(table, method, count, seed, style, changes, **options)
     return {name: content for sheet in sheets for name, content in sheet.files().items()}
