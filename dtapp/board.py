@@ -39,7 +39,7 @@ def sentence(say: Words, message: Message) -> str:
 
 
 def tag(name: str, inner: str = "", /, **attributes: object) -> str:
-    """An element around some HTML. `class_` is class and `data_act` is data-act; None and False are left out."""
+    """An element around some HTML. `class_` is class, `data_act` data-act; None and False are left out."""
     shown = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
         for key, value in attributes.items()

@@ -1,4 +1,4 @@
-"""One user's desk: the lesson in hand, its undo history, and their other tables. It knows nothing of Streamlit."""
+"""One user's desk: the lesson in hand, its undo history, and their other tables. No Streamlit here."""
 
 import secrets
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ shared_fit = lru_cache(maxsize=200)(fit)  # only for built-in tables, which a wh
 
 @dataclass
 class Shelved:
-    """A table of the user's that is not in hand. One from the browser's storage stays JSON until it is wanted."""
+    """A table of the user's that is not in hand. One from the browser stays JSON until it is wanted."""
 
     title: str
     lesson: Lesson | str
@@ -88,10 +88,7 @@ class Desk:
 
     @property
     def title(self) -> str:
-        if not self.lesson.origin:
-            return self.lesson.name
-        title = datasets()[self.lesson.origin].title[self.style.lang]
-        return title if self.dataset else self.say("app.edited", title=title)
+        return self.lesson.title(self.say)
 
     @property
     def fit(self) -> Fit:

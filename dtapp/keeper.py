@@ -91,7 +91,7 @@ class Keeper:
         self.removed.append(slot)
 
     def saved(self) -> tuple[str, str | None]:
-        """The lesson in hand as JSON (None if it is too large), and a version that a mere step leaves alone."""
+        """A version that a mere step leaves alone, and the lesson as JSON (None if it is too large)."""
         lesson, old = self.desk.lesson, self._saved
         if not old or vars(old[0]) | {"step": 0} != vars(lesson) | {"step": 0}:
             text = lesson.to_json() if lesson.table.size <= MOST_CELLS_KEPT else None

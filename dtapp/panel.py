@@ -66,10 +66,7 @@ class Panel:
             top: list[Block] = [Heading(say("app.after_pruning")), *steps.pruned(desk.fit, style)]
             return self.written([*top, Para(say("app.see_pruning"), "note")])
         comparison = Comparison(node, style)
-        if settled:
-            verdict = comparison.verdict()
-        else:
-            verdict = say("app.ask_class" if concealed else "app.begin")
+        verdict = comparison.verdict() if settled else say("app.ask_class" if concealed else "app.begin")
         top = [steps.heading(node, style), Para(verdict, "verdict"), *steps.impurity(comparison)]
         if comparison.scored:
             top.append(comparison.grid(settled, self.revealed if concealed else None))
@@ -101,17 +98,22 @@ class Panel:
             case "pseudocode":
                 body = self.written([pseudocode(desk.settings, style, node if settled else None)])
             case _:
-                body = self.written([*steps.rows_at(comparison), *self.credit(node)])
+                body = self.written(self.rows(comparison, concealed))
         notes = [*comparison.notes(), *book_notes(desk.dataset, node, style)] if settled else []
         selected = candidate.feature if candidate and tab == "working" else None
         parts = (self.written(top, selected), tag("div", tabs, class_="tabs"), body, self.written(notes))
         return "".join(f"<div>{part}</div>" for part in parts)
 
-    def credit(self, node: Node) -> list[Block]:
-        if node.id or not self.desk.dataset:
-            return []
+    def rows(self, comparison: Comparison, concealed: bool) -> list[Block]:
+        """At the root, a built-in table comes with its credit and, unless that would tell, what it teaches."""
+        rows = steps.rows_at(comparison)
+        if comparison.node.id or not self.desk.dataset:
+            return rows
         dataset, lang = datasets()[self.desk.dataset], self.desk.style.lang
-        return [Para(dataset.credit[lang], "note")]
+        return [Para(dataset.teaches[lang], "note")] * (not concealed) + [
+            *rows,
+            Para(dataset.credit[lang], "note"),
+        ]
 
     def working(self, comparison: Comparison, candidate: Candidate, concealed: bool) -> str:
         """One candidate's arithmetic, under the controls that make it the split."""

@@ -10,8 +10,7 @@ import streamlit as st
 from dtapp import opening, options, session, sharing
 from dtapp.board import WEB, board, tag
 from dtapp.desk import Desk
-from dtapp.widgets import bound, picker, plain, refuse
-from dtcore.datasets import datasets
+from dtapp.widgets import bound, picker, refuse
 from dtcore.explain.html import CSS
 from dtcore.messages import LANGUAGES, InputError
 from dtcore.settings import METHODS
@@ -61,7 +60,7 @@ def page(name: str, uses_table: bool = True) -> Iterator[Desk]:
 
 
 def greeter(desk: Desk) -> None:
-    """The board that hands over the browser's storage. All it ever shows is that a table could not be kept."""
+    """The board that hands over the browser's storage. It shows only that a table could not be kept."""
     warning = tag(
         "p",
         escape(desk.say("app.not_kept")) + tag("button", escape(desk.say("app.save_now")), data_act="save"),
@@ -120,5 +119,3 @@ def toolbar(desk: Desk) -> None:
             if menu.open:
                 with menu:
                     fill(desk)
-        if desk.dataset:
-            st.caption(plain(datasets()[desk.dataset].teaches[desk.style.lang]))

@@ -10,6 +10,8 @@ from dtcore.explain.style import Style
 from dtcore.messages import Words
 from dtcore.tree import Tree
 
+FORWARD_KEYS = "ArrowRight PageDown"
+
 
 def drawing(
     tree: Tree,
@@ -55,7 +57,7 @@ def drawing(
 def controls(
     say: Words, step: int, last: int, levels: bool = False, secret: bool = False, forward: str = ""
 ) -> str:
-    """Back and Next, for `stepped` to act on. `secret` hides the number of steps; `forward` stands in for Next."""
+    """Back and Next, for `stepped`. `secret` hides the number of steps; `forward` stands in for Next."""
     at_start, at_end = step <= 0, step >= last
     forward = forward or button(
         say("app.next"), "next", class_="primary", data_keys=FORWARD_KEYS, disabled=at_end
@@ -73,9 +75,6 @@ def controls(
     return tag("span", "".join(parts), class_="group") + tag(
         "span", escape(count), class_="count", role="status"
     )
-
-
-FORWARD_KEYS = "ArrowRight PageDown"
 
 
 def stepped(event: Event, step: int, last: int, levels: Sequence[int] = ()) -> int:

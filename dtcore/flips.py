@@ -66,7 +66,7 @@ def flips(node: Node) -> Flips:
 
 
 def other_values(column: Column, rows: Ints, most: int) -> Floats:
-    """What a cell could hold: any value of its column, or a spread of the numbers here and one beyond each end."""
+    """What a cell could hold: its column's values, or a spread of its numbers and one beyond each end."""
     if not column.holds_numbers:
         return np.arange(float(len(column.values)))
     numbers = np.unique(column.cells[rows][~np.isnan(column.cells[rows])])
@@ -107,7 +107,7 @@ class Trials:
         return Edit(row, column.name, number_text(cell) if column.holds_numbers else column.values[int(cell)])
 
     def promising(self) -> Iterator[Edit]:
-        """The edits that score as flips; or all of them, where the choice hangs on more than the node's rows."""
+        """The edits that score as flips; or all, where the choice hangs on more than the node's rows."""
         settings, sample = self.node.tree.settings, self.sample
         by_chance = settings.splitter == "random" or settings.max_features is not None
         by_size = settings.weka_rules and sample.n_values.max() >= 0.3 * (sample.counts.sum() - 1)

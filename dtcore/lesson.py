@@ -1,4 +1,4 @@
-"""A lesson is a table, how its tree is grown and the step reached. It travels as one JSON file or in a link."""
+"""A lesson is a table, how its tree is grown and the step reached. It travels as JSON or in a link."""
 
 import base64
 import json
@@ -10,10 +10,9 @@ from typing import Any
 
 from dtcore.datasets import datasets, load
 from dtcore.editing import append_held
-from dtcore.messages import InputError
+from dtcore.messages import InputError, Words
 from dtcore.reading.limits import MAX_BYTES, MB
-from dtcore.settings import Choice, Settings, settings_for
-from dtcore.settings import _checked as checked
+from dtcore.settings import Choice, Settings, checked, settings_for
 from dtcore.table import Table
 from dtcore.writing import table_from_json, table_to_json
 
@@ -40,6 +39,12 @@ class Lesson:
     def dataset(self) -> str | None:
         """The built-in data set that the table still is."""
         return self.origin if self.origin and self.table is built_in(self.origin).table else None
+
+    def title(self, say: Words) -> str:
+        if not self.origin:
+            return self.name
+        title = datasets()[self.origin].title[say.lang]
+        return title if self.dataset else say("lesson.edited", title=title)
 
     def to_json(self) -> str:
         saved = {

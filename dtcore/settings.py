@@ -150,7 +150,7 @@ RANGES: dict[str, Callable[[Any], bool]] = {
 }
 
 
-def _checked(name: str, value: Any) -> Any:
+def checked(name: str, value: Any) -> Any:
     names = [field.name for field in fields(Settings)][1:]
     if name not in names:
         raise InputError("engine.unknown_setting", name=name, names=names)
@@ -179,7 +179,7 @@ def settings_for(method: str, changes: Mapping[str, Any], regression: bool = Fal
     preset = METHODS[method.lower()]
     if regression:
         preset = replace(preset, criterion="sdr" if preset.criterion == "entropy" else "squared_error")
-    settings = replace(preset, **{name: _checked(name, value) for name, value in changes.items()})
+    settings = replace(preset, **{name: checked(name, value) for name, value in changes.items()})
     if regression and ("gain_ratio" in (settings.choose_by, settings.cut_by) or settings.mdl_correction):
         raise InputError("engine.no_regression", method=settings.method)
     if regression and (settings.prune == "error" or settings.collapse or settings.ccp_cost == "error"):

@@ -43,6 +43,7 @@ class Board {
       target.typed = false;
       if (target.dataset.act) this.report(target, String(target.type === "checkbox" ? target.checked : target.value));
     });
+    this.root.addEventListener("scroll", ({ target }) => target.matches(".panel") && (this.scrolled = target.scrollTop ? target : null), true);
     watchDrawings(this.root);
     watchCells(this.root);
   }
@@ -80,6 +81,9 @@ class Board {
 
     morph(this.root, Object.assign(document.createElement("template"), { innerHTML: data.html }).content, waiting);
     this.root.querySelectorAll(".picture").forEach(frame);
+    const step = this.root.querySelector("[data-step]")?.dataset.step;
+    if (step !== this.step && this.scrolled) this.scrolled.scrollTop = 0; // a new step is read from its top
+    this.step = step;
     if (data.keep) keep(data.keep);
     if (data.download) save(data.download);
     if (data.greeter && !data.greeted && !waiting) this.send("hello", "", JSON.stringify(stored()));

@@ -32,7 +32,7 @@ def scores(node: Node, style: Style) -> dict[str, tuple[float | None, str]]:
 
 
 def what_changed(node: Node, before: Tree, style: Style) -> list[Block]:
-    """Each candidate's score before and after, at this node or else at the nearest above that the edit moved."""
+    """Each candidate's score before and after, here or else at the nearest node above that moved."""
     say = style.say
     if before.settings.criterion != node.tree.settings.criterion:
         return [Para(say("changes.other_task"))]

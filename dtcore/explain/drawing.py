@@ -15,8 +15,12 @@ from dtcore.tree import Node, Tree
 # Okabe and Ito's palette, which the commonest kinds of colour blindness can tell apart.
 COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#999999")
 FONT = "Helvetica,Arial,PingFang SC,Microsoft YaHei,Noto Sans CJK SC,sans-serif"
-TITLE, SMALL = 16, 13  # font sizes in points
+TITLE, BRANCH, SMALL = 16, 15, 13  # font sizes in points
 PLAIN = 'border="0" cellspacing="0" cellpadding="0"'
+# In Graphviz's SVG: a node's outline or the white behind a branch's label, and the text inside it.
+BOXED = re.compile(
+    r'(?:"node">\n<path|<polygon fill="white"(?=[^>]*>\n<text)) [^>]*"([^"]*)"/>.*?</g>', re.DOTALL
+)
 MOST_FOR_DOT = 600  # nodes; dot's layout time grows with their square, so larger trees are placed here
 MOST_NODES = 20_000
 WHOLE, AROUND = 120, 8  # a tree of more nodes is shown in part: so many children of each node on the way
@@ -104,8 +108,16 @@ class Drawing:
             lines.append("⋯")  # more is below
         return wrapped(node.feature or self.style.prediction(node)), lines
 
-    def size(self, title: list[str], lines: list[str]) -> tuple[float, float]:
+    @cached_property
+    def labels(self) -> dict[int, list[str]]:
+        """The lines on the branch that leads to each node."""
+        return {node.id: wrapped(self.style.branch(node)) for node in self.nodes[1:]}
+
+    def size(self, node: Node) -> tuple[float, float]:
+        """A node is as wide as its branch's label too, so neighbouring labels can't collide."""
+        title, lines = self.texts(node)
         widths = [text_width(x, TITLE) for x in title] + [text_width(x, SMALL) for x in lines]
+        widths += [text_width(x, BRANCH) - 14 for x in self.labels.get(node.id, ())]
         return max(*widths, self.least_width) + 14, 24 * len(title) + 19 * len(lines) + 15
 
     def bar(self, node: Node, width: float) -> str:
@@ -120,7 +132,7 @@ class Drawing:
 
     def node_dot(self, node: Node) -> str:
         title, lines = self.texts(node)
-        width, height = self.size(title, lines)
+        width, height = self.size(node)
         fill, look = "#ffffff", "rounded,filled"
         if not self.is_settled(node.id):
             title, look = ["?"], look + ",dashed" if self.is_settled(self.tree.parent[node.id]) else "invis"
@@ -139,11 +151,15 @@ class Drawing:
             f"height={height / 72:.2f}{place} label=<<table {PLAIN}>{label}</table>>]"
         )
 
-    def edge_dot(self, node: Node) -> str:
-        parent = self.tree.parent[node.id]
-        label = quoted([f" {line} " for line in wrapped(self.style.branch(node))])
+    def edge_dot(self, node: Node, plain: bool) -> str:
+        """A plain label stands beside its branch, and often beside the next one too. Ours sits on it."""
+        parent, lines = self.tree.parent[node.id], self.labels[node.id]
+        rows = "".join(f'<tr><td height="18">{markup(line) or " "}</td></tr>' for line in lines)
+        label = f'headlabel=<<table {PLAIN} bgcolor="white">{rows}</table>> labeldistance={1 + 0.9 * len(lines):.1f}'
         hidden = "" if self.is_settled(parent) else " style=invis"
-        return f"n{parent} -> n{node.id} [id=e{node.id} label={label}{hidden}]"
+        return (
+            f"n{parent} -> n{node.id} [id=e{node.id} {f'label={quoted(lines)}' if plain else label}{hidden}]"
+        )
 
     @property
     def layout(self) -> str:
@@ -155,20 +171,21 @@ class Drawing:
         drawn, x, edge = {node.id for node in self.nodes}, {}, 0.0
         for node in depth_first(self.tree):
             if node.id in drawn and (node.is_leaf or node.children[0].id not in drawn):
-                width = self.size(*self.texts(node))[0] + 24
+                width = self.size(node)[0] + 24
                 x[node.id], edge = edge + width / 2, edge + width
         for node in reversed(self.nodes):
             if node.id not in x:
                 x[node.id] = (x[node.children[0].id] + x[node.children[-1].id]) / 2
         return {node.id: (x[node.id], -170.0 * node.depth) for node in self.nodes}
 
-    def dot(self, graph: str = "") -> str:
+    def dot(self, graph: str = "", plain: bool = True) -> str:
+        gap = 0.25 if plain else 0.45 + 0.25 * max(map(len, self.labels.values()), default=0)
         lines = [
-            f"graph [ordering=out nodesep=0.18 ranksep=0.22 pad=0.15{graph}]",
+            f"graph [ordering=out nodesep=0.18 ranksep={gap:.2f} pad=0.15{graph}]",
             f'node [shape=box fixedsize=shape margin=0 color="#555555" fontname="{FONT}" fontsize={TITLE}]',
-            f'edge [arrowsize=0.7 color="#555555" fontname="{FONT}" fontsize=15]',
+            f'edge [arrowsize=0.7 color="#555555" fontname="{FONT}" fontsize={BRANCH} headport=n labelangle=0]',
             *map(self.node_dot, self.nodes),
-            *map(self.edge_dot, self.nodes[1:]),
+            *(self.edge_dot(node, plain) for node in self.nodes[1:]),
         ]
         return "digraph tree {\n  " + "\n  ".join(lines) + "\n}\n"
 
@@ -185,21 +202,20 @@ class Drawing:
     def checked_dot(self, format: str, graph: str = "") -> str:
         if len(self.nodes) > MOST_NODES:
             raise InputError("steps.too_large_to_draw", nodes=len(self.nodes), format=format.upper())
-        return self.dot(graph)
+        return self.dot(graph, plain=False)
 
     def svg(self) -> str:
         svg = render(self.checked_dot("svg"), "svg", self.layout).decode()
         svg = re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", svg[svg.index("<svg") :], flags=re.DOTALL)
         svg = svg.replace(f' font-family="{FONT}"', "").replace("<svg", f'<svg font-family="{FONT}"', 1)
-        return re.sub(r'class="node">\n<path [^>]* d="([^"]*)".*?</g>', centred, svg, flags=re.DOTALL)
+        return BOXED.sub(centred, svg)
 
 
-def centred(node: re.Match[str]) -> str:
-    """Graphviz places a label by the width that it has in the server's font. Anchor it by its middle instead."""
-    xs = [float(x) for x in re.findall(r"(-?[\d.]+),", node[1])]
-    return re.sub(
-        r'text-anchor="start" x="[^"]*"', f'text-anchor="middle" x="{(min(xs) + max(xs)) / 2:.1f}"', node[0]
-    )
+def centred(box: re.Match[str]) -> str:
+    """Graphviz places a label by its width in the server's font. Anchor it by its middle instead."""
+    xs = [float(x) for x in re.findall(r"(-?[\d.]+),", box[1])]
+    middle = f'text-anchor="middle" x="{(min(xs) + max(xs)) / 2:.1f}"'
+    return re.sub(r'text-anchor="start" x="[^"]*"', middle, box[0])
 
 
 def notebook_svg(tree: Tree) -> str:

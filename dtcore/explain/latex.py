@@ -104,7 +104,7 @@ def tree_tex(tree: Tree, style: Style) -> str:
         box = max(sum(map(len, drawing.texts(node))) for node in drawing.nodes[above])
         label = max(len(branch_lines(node, style)) for node in drawing.nodes[level])
         tops.append(tops[-1] - 12 * (box + label) - 40)
-    across = max(drawing.places[node.id][0] + drawing.size(*drawing.texts(node))[0] / 2 for node in tree)
+    across = max(drawing.places[node.id][0] + drawing.size(node)[0] / 2 for node in tree)
     scale = min(1, WIDTH / (NARROWER * across), HEIGHT / (60 - tops[-1]))
     return "\n".join(
         [

@@ -6,6 +6,7 @@ from dtcore.explain.candidate import candidate_working
 from dtcore.explain.comparison import Comparison
 from dtcore.explain.document import Block, Formula, Frac, Grid, Heading, Para, Picture, Row
 from dtcore.explain.printed import book_notes
+from dtcore.explain.pruning import pruning_solution
 from dtcore.explain.style import Style
 from dtcore.fitting import Fit
 from dtcore.table import Table
@@ -118,6 +119,7 @@ def solution(fit: Fit, style: Style, title: str, dataset: str | None = None) -> 
         yield from node_solution(tree[node], style, dataset)
     if worked < len(tree):
         yield Para(say("steps.first_nodes", shown=worked, all=len(tree)), "note")
+    yield from pruning_solution(fit, style)
     yield Heading(say("steps.the_tree"))
     yield from pruned(fit, style)
     yield Picture(fit.tree)

@@ -42,7 +42,7 @@ def open_file(
     """The contents tell the format; a file's name is often wrong about it."""
     if not isinstance(source, bytes):
         path = built_in(source)
-        source, encoding = _bytes_of(path or Path(source)), "utf-8" if path else encoding
+        source, encoding = bytes_of(path or Path(source)), "utf-8" if path else encoding
     if len(source) > MAX_BYTES:
         raise InputError("reading.too_large", limit=MAX_BYTES // MB)
     data = _gunzip(source) if source.startswith(b"\x1f\x8b") else source
@@ -71,7 +71,7 @@ def built_in(source: object) -> Path | None:
     return None
 
 
-def _bytes_of(path: Path) -> bytes:
+def bytes_of(path: Path) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
             return file.read(MAX_BYTES + 1)
