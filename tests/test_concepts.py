@@ -55,12 +55,12 @@ def test_gain_falls_for_the_row_number_and_the_ratio_never_does():
     assert "ID3: Seat has the highest gain, 1.000" in text(CONCEPTS.many_values(16))
     assert "ID3: Revision" in text(CONCEPTS.many_values(2))
     assert all("C4.5: Revision" in text(CONCEPTS.many_values(values)) for values in range(2, 17))
-    gains, ratios = CONCEPTS.many_values_chart(2).lines.values()
+    gains, ratios = list(CONCEPTS.seats(2))[-1].lines.values()
     assert (gains[-1], ratios[-1]) == pytest.approx((1, 1 / 4))
 
 
 def test_the_ratio_falls_for_one_row_in_128_and_the_filter_does_not():
-    shown = text(CONCEPTS.lopsided(128))
+    shown = text(CONCEPTS.lopsided(128)[1])
     assert (
         "ID3: Revision" in shown
         and "C4.5: Lucky pen" in shown

@@ -68,7 +68,7 @@ class Hand:
                 squares = self.round("term", weights[:, None] * (y[:, None] - rounded) ** 2).sum(axis=0)
             variance = self.round("term", squares / weights.sum())
             return self.round("impurity", squares if self.formulas.summed else np.sqrt(variance))
-        counts = np.bincount(np.unique(y, return_inverse=True)[1], weights)
+        counts = np.bincount(np.unique(y, return_inverse=True)[1], weights).astype(float)
         if self.criterion == "entropy":
             return self.round("impurity", self.entropy(counts))
         p = self.round("share", counts[:, None] / counts.sum())

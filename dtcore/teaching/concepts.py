@@ -63,8 +63,8 @@ class Concepts:
     def entropy(self, percents: Sequence[int]) -> Iterator[Block]:
         """The three impurities here, and as the first outcome's probability runs from 0 to 1."""
         weights, across = np.array(percents, dtype=float), np.linspace(0, 1, 101)
-        rest = np.array(dragged(percents, 0, 0)) / 100
-        swept = np.vstack([across, np.outer(rest[1:], 1 - across)])
+        rest = weights[1:] if weights[1:].any() else np.array([1.0, 0, 0])
+        swept = np.vstack([across, np.outer(rest / rest.sum(), 1 - across)])
         names = {
             self.term("impurity", name): CRITERIA[name].impurity for name in ("entropy", "gini", "error")
         }
@@ -122,19 +122,25 @@ class Concepts:
     def many_values(self, values: int) -> Iterator[Block]:
         return self.contest(SEATED, [self.revision(SEATED, (5, 3, 0)), self.seat(values)], "id3", "c45")
 
-    def many_values_chart(self, values: int) -> Chart:
+    def seats(self, values: int) -> Iterator[Block]:
+        """The rows under their seats, and the seat's scores for any number of values."""
+        own, rows = self.seat(values), range(len(SEATED))
+        marks = ["✓" if result == "p" else "✗" for result in SEATED]
+        yield Grid([own.name, *(own.text(row) or "" for row in rows)], [Row([self.say("result"), *marks])])
         every = range(2, len(SEATED) + 1)
         seats = [Column(str(n), "nominal", (seat := self.seat(n)).cells, seat.values) for n in every]
         scored = self.root(SEATED, *seats).scored
         lines = {self.term(m): [getattr(c, m) for c in scored] for m in ("gain", "gain_ratio")}
-        return Chart(self.say("values"), self.say("score"), every, dict(lines), values)
+        yield Chart(self.say("values"), self.say("score"), every, dict(lines), values)
 
-    def lopsided(self, students: int) -> Iterator[Block]:
-        """`students` is a multiple of 16."""
+    def lopsided(self, students: int) -> tuple[list[Block], Iterator[Block]]:
+        """Each feature's branches, and the contest. `students` is a multiple of 16."""
         copies = students // len(SEATED)
         revision = self.revision(SEATED * copies, (4 * copies, 3 * copies, copies))
         pen = self.words("pen", ["yes"] + ["no"] * (students - 1))
-        return self.contest(SEATED * copies, [revision, pen], "id3", "c45", "c45-zhou")
+        root = self.root(SEATED * copies, revision, pen)
+        branches: list[Block] = [CandidateWorking(root, candidate).branches() for candidate in root.scored]
+        return branches, self.contest(SEATED * copies, [revision, pen], "id3", "c45", "c45-zhou")
 
     def threshold(self, cut: float) -> tuple[list[Block], list[Block]]:
         """The rows and the gain at every threshold, and the working at this one."""

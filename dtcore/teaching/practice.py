@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from dtcore.explain.document import Block, Grid, Heading, Para, Picture, Row
@@ -45,6 +46,11 @@ class Attempt:
     @property
     def solved(self) -> bool:
         return bool(self.tries) and self.tries[-1][1].accepted
+
+    @property
+    def is_label(self) -> bool:
+        node = self.question.node
+        return self.question.kind in ("next", "leaf") and node.is_leaf and bool(node.counts)
 
     @property
     def result(self) -> str:
@@ -92,12 +98,17 @@ class Exercise:
 
     @cached_property
     def tree(self) -> Tree:
-        """The grown tree with the student's own labels."""
+        """The tree so far, with the student's own labels. Not even its layout tells what is still to come."""
         tree = self.fit.grown
-        labelled = [a for a in self.done if a.solved and a.question.kind in ("next", "leaf")]
-        labels = {a.question.node.id: a.tries[-1][0][1:] for a in labelled if a.tries[-1][0].startswith("=")}
-        parts = {name: getattr(tree, name) for name in Tree.__dataclass_fields__}
-        return LabelledTree(**parts, labels={node: name for node, name in labels.items() if node < len(tree)})
+        branches = tree.tests.branches * (np.arange(len(tree)) < self.settled)
+        kept = np.arange(1 + branches.sum())
+        tests = replace(
+            tree.tests, branches=branches[kept], first_child=(1 + np.cumsum(branches) - branches)[kept]
+        )
+        chosen = {a.question.node.id: a.tries[-1][0] for a in self.done if a.solved and a.is_label}
+        labels = {node: answer[1:] for node, answer in chosen.items() if node < len(kept)}
+        parts = tree.summary[kept], tree.reason[kept], tree.line[kept], tree.scores, tree.picked
+        return LabelledTree(tree.sample, tree.settings, tests, *parts, labels)
 
     @property
     def found(self) -> set[str]:
@@ -107,6 +118,8 @@ class Exercise:
     def answered(self, answer: str) -> "Exercise":
         """Raises InputError if a number is needed and none can be read."""
         if not self.current or self.current.help == WORKING:
+            return self
+        if self.current.tries and answer == self.current.tries[-1][0]:  # a key pressed twice is one try
             return self
         mark = Asked(self.current.question, Style()).mark(answer)
         attempt = replace(self.current, tries=(*self.current.tries, (answer, mark)))
@@ -127,7 +140,7 @@ class Exercise:
         question = next((q for q in questions_at(here) if (q.kind, q.feature) not in asked), None)
         if question is None and here.id + 1 < len(tree):
             question = next(questions_at(tree[here.id + 1]))
-        return Exercise(solved, question and Attempt(question), done)
+        return Exercise(solved, Attempt(question) if question else None, done)
 
     def following(self, attempt: Attempt) -> Fit:
         """The tree regrown from the student's choice, if that tied with the method's own."""

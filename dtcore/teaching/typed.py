@@ -77,10 +77,15 @@ def read_number(text: str) -> Typed:
         ):
             continue
         if isinstance(value, float) and abs(value) < 1e150:
-            plain = re.fullmatch(rf"[+-]? *({NUMBER}) *(%?)", spelling)
-            place = plain and int(Decimal(plain[1]).as_tuple().exponent) - 2 * len(plain[2])
-            return Typed(value, 0.0 if place is None else 10.0 ** min(place, 150))
+            return Typed(value, last_digit(spelling))
     raise InputError("practice.unreadable")
+
+
+def last_digit(text: str) -> float:
+    decimal = re.fullmatch(rf"[+-]? *({NUMBER}) *(%?)", text)
+    if not decimal:
+        return 0.0
+    return 10.0 ** min(int(Decimal(decimal[1]).as_tuple().exponent) - 2 * len(decimal[2]), 150)
 
 
 def as_python(text: str) -> str:

@@ -113,6 +113,10 @@ def generated(
     )
 
 
+def is_long(table: Table) -> bool:
+    return len(table) > MOST_ROWS
+
+
 def changed(table: Table, count: int, seed: int) -> Iterator[Table]:
     """The table itself, then copies with a few cells changed; of a long table, samples of its rows."""
     drawn = 0
@@ -120,7 +124,7 @@ def changed(table: Table, count: int, seed: int) -> Iterator[Table]:
     def draw(dice: random.Random) -> Table:
         nonlocal drawn
         drawn += 1
-        if len(table) > MOST_ROWS:
+        if is_long(table):
             return table.take(sorted(dice.sample(range(len(table)), SAMPLED_ROWS)))
         cells = {column.name: column.cells.copy() for column in table.columns}
         for _ in range(3 if drawn > 1 else 0):

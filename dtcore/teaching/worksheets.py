@@ -1,7 +1,7 @@
 """Worksheets: for each student a table, a question sheet with blanks, and an answer key."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from dtcore.explain.comparison import Comparison, capital
 from dtcore.explain.document import Block, Code, Formula, Grid, Heading, Para, Picture, Row
 from dtcore.explain.page import to_page
+from dtcore.explain.slides import zipped
 from dtcore.explain.steps import solution, table_grid
 from dtcore.explain.style import Style
 from dtcore.fitting import Fit, fit
@@ -22,6 +23,7 @@ from dtcore.teaching.variants import MOST_SPLITS, changed, generated
 from dtcore.writing import to_csv
 
 MOST_SHEETS, MOST_FEATURES = 300, 16
+SIDES = ("questions", "answers")
 BLANK = "_" * 14
 
 
@@ -132,7 +134,7 @@ class Worksheet:
         yield Para(say("ask_case", case=self.case[0]))
 
     def answers(self) -> Iterator[Block]:
-        """The answers alone, to mark by, and then all the working."""
+        """The answers alone, to mark by."""
         say, style, root = self.say, self.style, self.root
         yield Heading(say("key_title", title=self.title), 1)
         yield from (Para(note, "note") for note in self.about_table())
@@ -150,14 +152,29 @@ class Worksheet:
         yield Para(say("key_tree"))
         yield Picture(self.fit.tree)
         yield Para(say("key_case", case=self.case[0], answer=self.case[1]))
-        yield from solution(self.fit, style, say("key_working"))
+
+    def page(self, side: str) -> str:
+        """The "questions", or the "answers" followed by all the working."""
+        if side == "questions":
+            return to_page(self.questions(), self.style, side)
+        working = solution(self.fit, self.style, self.say("key_working"))
+        return to_page([*self.answers(), *working], self.style, side)
 
     def files(self) -> dict[str, bytes]:
-        return {
-            f"{self.number}-table.csv": to_csv(self.table),
-            f"{self.number}-questions.html": to_page(self.questions(), self.style, "blanks").encode(),
-            f"{self.number}-answers.html": to_page(self.answers(), self.style, "answers").encode(),
-        }
+        pages = {f"{self.number}-{side}.html": self.page(side).encode() for side in SIDES}
+        return {f"{self.number}-table.csv": to_csv(self.table), **pages}
+
+
+def class_set(sheets: Iterable[Worksheet], style: Style) -> bytes:
+    """A zip of every sheet's files, and of two more that print all questions, or all short answers, at once."""
+    files, together = dict[str, bytes](), {side: list[Block]() for side in SIDES}
+    for sheet in sheets:
+        files |= sheet.files()
+        together["questions"] += sheet.questions()
+        together["answers"] += sheet.answers()
+    return zipped(
+        files | {f"all-{side}.html": to_page(together[side], style, side).encode() for side in SIDES}
+    )
 
 
 def as_handed_out(table: Table, settings: Settings) -> Table:
