@@ -13,7 +13,7 @@ from mixed_tables import mixed_table, rows_of, staircase
 
 import dtcore
 from dtcore.datasets import load
-from dtcore.explain.prediction import Predictions, Route, first_case, predictions_csv
+from dtcore.explain.prediction import Predictions, Route, predictions_csv
 from dtcore.explain.regions import regions, regions_svg, with_features
 from dtcore.explain.style import Style
 from dtcore.explain.text import to_text
@@ -62,7 +62,6 @@ def test_a_cases_weights_add_up_to_one_and_give_the_trees_answer(seed, method, l
 def test_a_very_long_path_is_cut_short():
     tree = dtcore.grow(staircase(200))
     assert "The first 40 of" in told(tree, {"x": None})
-    assert first_case(tree) == {"x": "0"}
 
 
 def test_predictions_keep_the_files_own_columns_and_run_no_formula():

@@ -9,7 +9,7 @@ from mixed_tables import mixed_table, staircase
 import dtcore
 from dtcore.cases import Cases
 from dtcore.datasets import load
-from dtcore.explain.assessment import confusion_blocks, curves, folds, folds_blocks, unpruned
+from dtcore.explain.assessment import confusion_blocks, folds, folds_blocks, overfitting
 from dtcore.explain.document import Formula, Grid
 from dtcore.explain.pruning import PruningSteps, pruning_solution
 from dtcore.explain.style import Style
@@ -117,7 +117,8 @@ def test_a_solution_is_empty_without_pruning_and_bounded_for_a_huge_tree():
 
 @pytest.mark.parametrize("against", ["depth", "alpha"])
 def test_the_noisy_exam_really_overfits(against):
-    _, chart, sentence = curves(unpruned(load("noisy_exam"), METHODS["cart"]), STYLE, against)
+    blocks = overfitting(dtcore.solve("noisy_exam", "cart"), STYLE)
+    chart, sentence = blocks[:2] if against == "depth" else blocks[2:4]
     full = -1 if against == "depth" else 0
     assert chart.lines["Training"][full] > 99
     assert max(chart.lines["Validation"]) > chart.lines["Validation"][full] + 5

@@ -10,7 +10,7 @@ from dtcore.evaluation import by_alpha, by_depth, confusion, cross_validate, per
 from dtcore.explain.comparison import capital
 from dtcore.explain.document import Bar, Block, Chart, Grid, Heading, Para, Row
 from dtcore.explain.style import Style
-from dtcore.fitting import fit, validation_cases, with_validation_rows
+from dtcore.fitting import Fit, fit, validation_cases, with_validation_rows
 from dtcore.pruning.weakest_link import whole_sequence
 from dtcore.settings import Settings
 from dtcore.table import Table
@@ -47,12 +47,6 @@ def summary_grid(trees: Mapping[str, Tree], style: Style) -> Grid:
     return Grid(["", style.say("pruning.leaves"), style.say("pruning.depth"), *measures], lines)
 
 
-def unpruned(table: Table, settings: Settings) -> Tree:
-    """The full tree, grown without the validation rows. If the table holds none out, some are drawn."""
-    plain = replace(settings, prune="none", ccp_alpha=0.0, collapse=False)
-    return fit(with_validation_rows(table, settings), plain).tree
-
-
 def curves(tree: Tree, style: Style, against: str) -> list[Block]:
     """Training and validation accuracy as a full tree is cut back, `against` "depth" or "alpha"."""
     say, rows = style.say, {"training": Cases.training(tree.sample), "validation": validation_cases(tree)}
@@ -84,7 +78,23 @@ def curves(tree: Tree, style: Style, against: str) -> list[Block]:
     y_label = say("pruning.accuracy_axis") if tree.sample.classes else capital(say("pruning.mse"))
     x_label = say("pruning.depth") if against == "depth" else "α"
     chart = Chart(x_label, y_label, x, lines, x[best], against == "alpha")
-    return [Heading(say(f"pruning.against_{against}"), 3), chart, Para(sentence, "verdict")]
+    return [chart, Para(sentence, "verdict")]
+
+
+def overfitting(result: Fit, style: Style) -> list[Block]:
+    """Both curves of the unpruned tree. If it held no rows out, it is grown again without some."""
+    tree, notes = result.grown, []
+    if not len(Cases.validation(tree.sample)):
+        plain = replace(tree.settings, prune="none", ccp_alpha=0.0, collapse=False)
+        tree = fit(with_validation_rows(tree.sample.source, plain), plain).grown
+        notes.append(Para(style.say("pruning.drawn_for_curves", n=len(tree.sample.source.held)), "note"))
+    return [*curves(tree, style, "depth"), *curves(tree, style, "alpha"), *notes]
+
+
+def confusions(tree: Tree, style: Style) -> list[Block]:
+    rows = labelled_rows(tree)
+    blocks = [block for name in reversed(rows) for block in confusion_blocks(tree, rows[name], name, style)]
+    return blocks if len(rows) > 1 else [*blocks, Para(style.say("pruning.training_only"), "note")]
 
 
 def confusion_blocks(tree: Tree, cases: Cases, rows: str, style: Style) -> list[Block]:

@@ -126,11 +126,6 @@ class Route:
         return blocks + self.sums(style)
 
 
-def first_case(tree: Tree) -> dict[str, str | None]:
-    """A case to start from: the first row of the table."""
-    return {feature.name: feature.text(0) for feature in tree.sample.features}
-
-
 def texts_of(column: Column) -> list[str]:
     column = as_text(column)
     return np.array([*column.values, ""], object)[np.nan_to_num(column.cells, nan=-1).astype(int)].tolist()

@@ -45,6 +45,18 @@ class PruningSteps:
             step -= len(round.decisions) + 2
         raise IndexError(step)
 
+    def step_about(self, step: int, node: int) -> int:
+        """The step that decides a node of the tree drawn at `step`, or that same step if none does."""
+        tree, first = self[step].tree, 1
+        path = tree[min(node, len(tree) - 1)].path
+        for round in self.rounds:
+            same = round.start.find(path)
+            for k, decision in enumerate(round.decisions):
+                if decision.node == same.id and same.depth == len(path):
+                    return first + k
+            first += len(round.decisions) + 2
+        return step
+
 
 def round_step(round: Round, step: int) -> Step:
     say, count = round.say, len(round.decisions)
