@@ -13,7 +13,18 @@ from dtcore.explain.html import to_html
 from dtcore.explain.pseudocode import pseudocode
 from dtcore.fitting import solve
 from dtcore.settings import METHODS
-from dtcore.teaching.concepts import CHANCES, HOURS, KNOWN, LEFT, OUTCOMES, RESULTS, SEATED, Concepts, dragged
+from dtcore.teaching.concepts import (
+    CHANCES,
+    HOURS,
+    KNOWN,
+    LEFT,
+    OUTCOMES,
+    RESULTS,
+    SEATED,
+    SIGNS,
+    Concepts,
+    dragged,
+)
 from dtcore.tree import Tree
 
 IDEAS = ("entropy", "gain", "many", "lopsided", "threshold", "missing", "steps")
@@ -115,7 +126,7 @@ class Playground:
         for side in ("left", "right"):
             rows = "".join(
                 button(
-                    f"{'✓' if result == 'p' else '✗'} {say('pass' if result == 'p' else 'fail')}",
+                    f"{SIGNS[result]} {say('pass' if result == 'p' else 'fail')}",
                     "move",
                     row,
                     class_=result,

@@ -100,6 +100,8 @@ class Practice:
         here = min(exercise.settled, len(exercise.tree) - 1)
         marks = {here: "current"} if attempt else {}
         left = drawing(exercise.tree, style, marks=marks, settled=exercise.settled, focus=here)
+        if attempt and (attempt.tries or attempt.help):
+            last = None  # its tick would be taken for this question's
         before = escape(last.feedback(style)) if last else ""
         panel = tag("p", before, class_="before right" if last and last.solved else "before", role="status")
         if attempt:

@@ -25,6 +25,7 @@ class Order:
 class Printer:
     def __init__(self, desk: Desk) -> None:
         self.desk, self.order, self.side = desk, Order(), SIDES[0]
+        self.table = desk.dataset and desk.key  # the last one seen here
         self.made: tuple[object, bytes] = None, b""  # a zip, and all that it depends on
 
     def say(self, key: str, **blanks: object) -> str:
@@ -51,6 +52,8 @@ class Printer:
         return bound(f"sheets-{name}", getattr(self.order, name), change)
 
     def choices(self) -> None:
+        if self.table != self.desk.key:  # whoever takes up another table means to use it
+            self.table, self.order = self.desk.key, replace(self.order, source="table")
         say, generated = self.say, self.order.source == "generated"
         sources = {source: say(f"source_{source}") for source in ("generated", "table")}
         st.radio(say("source"), list(sources), format_func=sources.__getitem__, **self.field("source"))

@@ -141,3 +141,13 @@ def test_every_kind_of_table_can_be_worked_to_the_end_in_both_languages(table, m
         assert exercise.done[-1].feedback(style).startswith("✓")
     assert {attempt.question.node.id for attempt in exercise.done} == set(range(len(exercise.tree)))
     assert "<svg" in to_page(exercise.summary(style, "t"), style)
+
+
+def test_a_threshold_that_the_working_has_told_is_not_asked():
+    exercise = until(start(csv("x,y 10,a 20,b 30,b 40,a")), "score").helped().helped().helped()
+    assert (exercise.settled, exercise.current.question.kind) == (1, "next")
+
+
+def test_the_tree_on_show_holds_nothing_below_the_open_nodes():
+    exercise = until(start("mitchell_playtennis"), "next")
+    assert [node.is_leaf for node in exercise.tree] == [False, True, True, True]

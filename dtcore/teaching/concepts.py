@@ -19,6 +19,7 @@ OUTCOMES = "ABCD"
 CHANCES = {"certain": (100, 0, 0, 0), "coin": (50, 50, 0, 0), "four": (25, 25, 25, 25)}  # in percent
 
 # A class of students: p passed and f failed.
+SIGNS = {"p": "✓", "f": "✗"}
 RESULTS = "ppppppffffff"
 LEFT = {"start": {0, 1, 2, 3, 6}, "perfect": {0, 1, 2, 3, 4, 5}, "useless": {0, 1, 2, 6, 7, 8}}
 SEATED = "pfppfppffpfffppf"
@@ -56,9 +57,15 @@ class Concepts:
 
     def root(self, results: str, *features: Column, method: str = "id3", **settings: Any) -> Comparison:
         """The first split of a table of exam results."""
-        target = self.words("result", ["pass" if result == "p" else "fail" for result in results])
+        failed = np.array([result == "f" for result in results], dtype=float)
+        target = Column(self.say("result"), "nominal", failed, (self.say("pass"), self.say("fail")))
         table = Table((*features, target), target.name)
         return Comparison(solve(table, method, max_depth=1, **settings).grown[0], self.style)
+
+    def strip(self, feature: Column, results: str, *more: Row) -> Grid:
+        """A table on its side, a student to a column."""
+        values = [feature.text(row) or "?" for row in range(len(results))]
+        return Grid([feature.name, *values], [Row([self.say("result"), *(SIGNS[r] for r in results)]), *more])
 
     def entropy(self, percents: Sequence[int]) -> Iterator[Block]:
         """The three impurities here, and as the first outcome's probability runs from 0 to 1."""
@@ -124,9 +131,7 @@ class Concepts:
 
     def seats(self, values: int) -> Iterator[Block]:
         """The rows under their seats, and the seat's scores for any number of values."""
-        own, rows = self.seat(values), range(len(SEATED))
-        marks = ["✓" if result == "p" else "✗" for result in SEATED]
-        yield Grid([own.name, *(own.text(row) or "" for row in rows)], [Row([self.say("result"), *marks])])
+        yield self.strip(self.seat(values), SEATED)
         every = range(2, len(SEATED) + 1)
         seats = [Column(str(n), "nominal", (seat := self.seat(n)).cells, seat.values) for n in every]
         scored = self.root(SEATED, *seats).scored
@@ -148,15 +153,14 @@ class Concepts:
         best = self.root(BY_HOURS, hours)
         root = self.root(BY_HOURS, hours, choices=[{"path": [], "feature": hours.name, "threshold": cut}])
         gains = best.working.sweep(0).gain.tolist()
-        cells = [self.say("pass" if result == "p" else "fail") for result in BY_HOURS]
         sides = ["≤" if value <= cut else ">" for value in HOURS]
-        rows = [Row([self.say("result"), *cells]), Row([self.say("branch"), *sides], "best")]
+        rows = self.strip(hours, BY_HOURS, Row([self.say("branch"), *sides], "best"))
         chart = Chart(
             hours.name, self.term("gain"), HOURS, {self.term("gain"): [*gains, gains[-1]]}, cut, True
         )
         working, winner = CandidateWorking(root, root.scored[0]), best.scored[0]
         verdict = self.say("best_cut", cut=best.name(winner), gain=best.text(winner, "gain"))
-        return [Grid([hours.name, *map(str, HOURS)], rows), chart], [
+        return [rows, chart], [
             *(working.branches(), working.conditional(), next(working.gain())),
             Para(verdict, "verdict"),
         ]
@@ -164,7 +168,8 @@ class Concepts:
     def missing(self, left: int, missing: int) -> tuple[list[Block], list[Block]]:
         """The tree with its fractions of rows, and where they come from."""
         values = ["none"] * left + ["much"] * (KNOWN - left) + [None] * missing
-        root = self.root("f" * left + "p" * (KNOWN - left + missing), self.words("revision", values))
+        results, revision = "f" * left + "p" * (KNOWN - left + missing), self.words("revision", values)
+        root = self.root(results, revision)
         working = CandidateWorking(root, root.scored[0])
         weights: list[Block] = [
             Formula(
@@ -177,7 +182,12 @@ class Concepts:
             for child, size in zip(root.node.children, working.sizes, strict=True)
         ]
         formulas = [block for block in working.missing_cells() if isinstance(block, Formula)]
-        return [Picture(root.node.tree)], [*weights, *formulas, working.conditional(), next(working.gain())]
+        return [self.strip(revision, results), Picture(root.node.tree)], [
+            *weights,
+            *formulas,
+            working.conditional(),
+            next(working.gain()),
+        ]
 
     def merits(self, method: str) -> list[Block]:
         return [Para(self.say(side, text=self.say(f"{side}_{method}"))) for side in ("strengths", "limits")]

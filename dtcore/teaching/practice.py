@@ -136,7 +136,11 @@ class Exercise:
             return self
         solved, done = self.following(self.current), (*self.done, self.current)
         tree, here = solved.grown, solved.grown.find(self.current.question.node.path)
-        asked = {(a.question.kind, a.question.feature) for a in done if a.question.node.id == self.settled}
+        local = [attempt for attempt in done if attempt.question.node.id == self.settled]
+        asked = {(a.question.kind, a.question.feature) for a in local}
+        # The working of a feature's score, or of the split, has told its threshold.
+        told = [a.question for a in local if a.help == WORKING and a.question.kind in ("score", "split")]
+        asked |= {("threshold", question.feature or str(here.feature)) for question in told}
         question = next((q for q in questions_at(here) if (q.kind, q.feature) not in asked), None)
         if question is None and here.id + 1 < len(tree):
             question = next(questions_at(tree[here.id + 1]))

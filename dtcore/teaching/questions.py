@@ -73,6 +73,8 @@ class Asked:
         self.node, self.kind, self.style = question.node, question.kind, style
         self.comparison = comparison = Comparison(question.node, style)
         self.formulas, self.settings = comparison.formulas, comparison.settings
+        if comparison.decides != "gain_ratio":  # the working keeps to what is asked
+            comparison.measures = ("conditional", "gain")
         self.candidate = next((c for c in comparison.scored if c.feature == question.feature), None)
         self.cuts = cuts_to_find(comparison, self.candidate) if self.candidate else np.zeros(0)
         measure = comparison.decides if self.kind == "score" else self.kind
@@ -265,4 +267,4 @@ class Asked:
             return [Para(self.say("why_split"), "verdict")]
         if self.kind == "next" and self.formulas.regression:  # the verdict would give the mean away
             return [pseudocode(self.settings, self.style, self.node)]
-        return [Para(comparison.verdict(), "verdict")]
+        return [*[comparison.grid()] * (self.kind == "split"), Para(comparison.verdict(), "verdict")]

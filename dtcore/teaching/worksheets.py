@@ -166,7 +166,7 @@ class Worksheet:
 
 
 def class_set(sheets: Iterable[Worksheet], style: Style) -> bytes:
-    """A zip of every sheet's files, and of two more that print all questions, or all short answers, at once."""
+    """A zip of every sheet's files, and two more that print all questions, or all short answers, at once."""
     files, together = dict[str, bytes](), {side: list[Block]() for side in SIDES}
     for sheet in sheets:
         files |= sheet.files()
