@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dtcore.arrays import sums_by
 from dtcore.criteria import TINY, Criterion
@@ -100,7 +101,7 @@ class Sample:
         self.has_missing = bool(np.isnan(self.cells).any())
 
     @cached_property
-    def ranking(self) -> tuple[list[Floats], Ints]:
+    def ranking(self) -> tuple[list[Floats], NDArray[np.int32]]:
         """Each feature's different values in rising order, and every cell's place there (-1 if missing)."""
         levels, ranks = [], np.full(self.cells.shape, -1, np.int32)
         for j, cells in enumerate(self.cells):

@@ -91,18 +91,30 @@ class Budget:
 
     CELLS_SCORED = 400_000_000
     NUMBERS_KEPT = 60_000_000
+    ROWS_BY_CLASSES = 10_000_000
+    LEVELS_AHEAD = 20
 
     def __init__(self, sample: Sample, settings: Settings) -> None:
-        self.sample, self.allowance = sample, settings.budget
+        self.sample, self.settings = sample, settings
         self.scored = self.kept = 0.0
 
     def spend(self, rows: int, scored_nodes: int, nodes: int, depth: int) -> None:
         """Pay for a level before it is scored."""
         features, classes = len(self.sample.features), len(self.sample.classes)
-        self.scored += rows * features * (1 + classes / 8) / 1.25
+        cost, allowance = rows * features * (4 + classes) / 6, self.settings.budget
+        self.scored += cost
         self.kept += 7 * scored_nodes * features + nodes * (classes + 12)
-        most_kept = self.NUMBERS_KEPT * self.allowance
-        if rows * classes > most_kept:
+        if depth == 0 and rows * classes > self.ROWS_BY_CLASSES * allowance:
             raise InputError("engine.too_many_classes", target=self.sample.table.target_name, classes=classes)
-        if self.scored > self.CELLS_SCORED * self.allowance or self.kept > most_kept:
+        if (
+            self.scored + cost * self.levels_to_come(rows, depth) > self.CELLS_SCORED * allowance
+            or self.kept > self.NUMBERS_KEPT * allowance
+            or rows * classes > self.ROWS_BY_CLASSES * allowance
+        ):
             raise InputError("engine.budget_spent", depth=depth)
+
+    def levels_to_come(self, rows: int, depth: int) -> int:
+        """Once fractions have doubled the rows, many such levels follow unless a limit ends them."""
+        if rows < 2 * len(self.sample.root) or self.settings.min_branch_weight >= 1:
+            return 0
+        return min(self.LEVELS_AHEAD, (self.settings.max_depth or 2**62) - depth - 1)
