@@ -29,7 +29,7 @@ ENOUGH_TO_HOLD_OUT = 50  # rows
 # The data set, its settings and the tab to open. In Zhou's figure 4.5, 脐部 wins a tie at the root.
 EXAMPLES: dict[str, tuple[str, dict[str, Any], str]] = {
     "zhou": ("zhou_watermelon_2.0_train", {"choices": [Choice((), "脐部")]}, "decisions"),
-    "noisy": ("noisy_exam", {}, "overfitting"),
+    "noisy": ("noisy_exam", {"prune_ties": True}, "overfitting"),
 }
 
 
@@ -64,6 +64,11 @@ class PruningPage:
     @property
     def settings(self) -> Settings:
         return self.desk.settings if self.applied else replace(self.desk.settings, prune=self.rule)
+
+    @property
+    def shown(self) -> int:
+        """The step to draw. The curves are about the full tree, and the last two tabs about the pruned one."""
+        return {"decisions": self.step, "overfitting": 0}.get(self.tab, self.last)
 
     def use(self, rule: str) -> None:
         self.desk.change(prune=rule, **({} if rule == "cost-complexity" else {"ccp_alpha": 0.0}))
@@ -117,9 +122,9 @@ class PruningPage:
             case "run":
                 self.asked = self.desk.table, self.settings, self.k
             case "node" if self.steps:
-                self.step, self.tab = self.steps.step_about(self.step, int(event.value)), TABS[0]
+                self.step, self.tab = self.steps.step_about(self.shown, int(event.value)), TABS[0]
             case _:
-                self.step, self.tab = stepped(event, self.step, self.last), TABS[0]
+                self.step, self.tab = stepped(event, self.shown, self.last), TABS[0]
 
     def show(self) -> None:
         desk, say, content = self.desk, self.desk.say, self.results.begin()
@@ -137,8 +142,7 @@ class PruningPage:
         self.step = last if 0 < self.step == self.last else min(self.step, last)
         self.stepping, self.last = (desk.slot, self.rule), last
 
-        # Beside the other tabs, which judge the finished tree, that is the one to draw.
-        step = steps[self.step if self.tab == TABS[0] else last]
+        step = steps[self.shown]
         marks, key = {}, ""
         if step.node is not None:
             marks = dict.fromkeys(subtree(step.tree[step.node]).tolist(), "lit") | {step.node: "current"}
@@ -148,7 +152,7 @@ class PruningPage:
             desk.style,
             marks=marks,
             focus=step.node or 0,
-            step=self.step,
+            step=self.shown,
             clickable=True,
             corner=key,
         )
@@ -162,7 +166,7 @@ class PruningPage:
         with content:
             stage(
                 "pruning",
-                controls(say, self.step, last),
+                controls(say, self.shown, last),
                 picture,
                 tag("div", tabs, class_="tabs") + panel,
                 self.handle,
@@ -175,7 +179,7 @@ class PruningPage:
         if self.tab == "confusion":
             return to_html(assessment.confusions(fit.tree, style), style)
         made = self.results.get("curves", (fit, style), lambda: assessment.overfitting(fit, style))
-        return to_html(made, desk.style)
+        return tag("div", to_html(made, desk.style), class_="curves")
 
     def cross_validation(self, steps: PruningSteps) -> str:
         desk, say = self.desk, self.desk.say

@@ -122,7 +122,7 @@ def test_the_noisy_exam_really_overfits(against):
     full = -1 if against == "depth" else 0
     assert chart.lines["Training"][full] > 99
     assert max(chart.lines["Validation"]) > chart.lines["Validation"][full] + 5
-    assert "overfits" in sentence.text
+    assert ("overfits" if against == "depth" else "best at α") in sentence.text
 
 
 def test_the_confusion_matrix_counts_zhous_validation_rows():

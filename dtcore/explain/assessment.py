@@ -65,7 +65,9 @@ def curves(tree: Tree, style: Style, against: str) -> list[Block]:
         sign * (scores["validation"][best] - scores["validation"][full]) > 1e-9 * scores["validation"][full]
     )
     sentence = say(
-        "pruning.overfits" if overfits else "pruning.no_overfitting",
+        f"pruning.{'overfits' if overfits else 'no_overfitting'}"
+        if against == "depth"
+        else "pruning.best_alpha",
         measure=score_name(tree, style, "validation"),
         where=say(f"pruning.at_{against}", x=style.amount(x[best])),
         best=score_text(tree, scores["validation"][best], style),

@@ -100,6 +100,9 @@ class Plot:
         up_name = sample.features[1].name if self.flat else sample.table.target_name
         self.x_axis = Axis.around(sample.features[0].name, self.across, (LEFT, WIDTH - RIGHT))
         self.y_axis = Axis.around(up_name, self.up, (HEIGHT - BOTTOM, TOP))
+        known = np.flatnonzero(~np.isnan(self.across + self.up))
+        self.shown = np.random.default_rng(0).permutation(known)[:MOST_POINTS].tolist()
+        self.spots = np.array([(self.x_axis(self.across[i]), self.y_axis(self.up[i])) for i in self.shown])
         self.box: Box = (self.x_axis.span, self.y_axis.span)[: len(sample.features)]
 
     def axes(self) -> Iterator[str]:
@@ -138,9 +141,22 @@ class Plot:
                     f'fill-opacity="{depth}" stroke="currentColor" stroke-opacity=".5"/>'
                 )
             else:
-                bottom, top = HEIGHT, self.y_axis(float(answer)) - 26
-            if right - left > text_width(label, 13) + 8 and bottom - top > 24:
-                yield text(label, (left + right) / 2, top + 15, more=' font-weight="700"')
+                bottom, top = (self.y_axis(float(answer)) + gap for gap in (26, -26))
+            yield self.label(label, left, right, top, bottom)
+
+    def label(self, name: str, left: float, right: float, top: float, bottom: float) -> str:
+        """A name at the edge of a rectangle, where it covers the fewest points; nothing if it does not fit."""
+        half = text_width(name, 13) / 2 + 4
+        if right - left < 2 * half or bottom - top < 24:
+            return ""
+        places = [
+            (x, y) for y in (top + 12, bottom - 12) for x in ((left + right) / 2, left + half, right - half)
+        ]
+        covered = [
+            (np.abs(self.spots.reshape(-1, 2) - place) < (half, 13)).all(axis=1).sum() for place in places
+        ]
+        x, y = places[int(np.argmin(covered))]
+        return text(name, x, y + 4, more=' font-weight="700"')
 
     def newest_cut(self) -> Iterator[str]:
         """A heavy line for the last step's split."""
@@ -163,9 +179,7 @@ class Plot:
         return f'<path d="M{at_x} {at_y}{shape}" {fill} stroke="currentColor" stroke-width=".7"/>'
 
     def points(self) -> Iterator[str]:
-        known = np.flatnonzero(~np.isnan(self.across + self.up))
-        for row in np.random.default_rng(0).permutation(known)[:MOST_POINTS].tolist():
-            yield self.mark(self.y[row], self.x_axis(self.across[row]), self.y_axis(self.up[row]))
+        return (self.mark(y, *spot) for y, spot in zip(self.y[self.shown], self.spots.tolist(), strict=True))
 
     def legend(self) -> Iterator[str]:
         x = 10.0

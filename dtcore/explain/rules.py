@@ -109,7 +109,7 @@ def rules_blocks(tree: Tree, style: Style) -> list[Block]:
     rows = []
     for number, rule in sorted(largest, key=lambda pair: pair[0]):
         leaf = rule.leaf
-        support = Bar(f"{style.weight(leaf.weight)} · {style.percent(rule.support)}", rule.support)
+        support = Bar(f"{style.weight(leaf.weight)} ({style.percent(rule.support)})", rule.support)
         cells = (f"R{number}", rule.premise(style), style.prediction(leaf), support, rule.quality(style))
         rows.append(Row(cells, "plain" if leaf.weight else "faint", str(leaf.id)))
     then = say("predict.then", target=tree.sample.table.target_name)
