@@ -18,9 +18,10 @@ from dtapp.widgets import action, picker
 from dtcore.explain.assessment import summary_grid
 from dtcore.explain.difference import Difference, first_parting
 from dtcore.explain.document import Para
+from dtcore.explain.drawing import WHOLE
 from dtcore.explain.html import to_html
 from dtcore.fitting import Fit, fit
-from dtcore.settings import METHODS, Choice
+from dtcore.settings import METHODS, Choice, settings_for
 
 RIVALS = ("id3", "c45", "cart", "j48")  # to open with
 
@@ -31,26 +32,16 @@ class ComparePage:
         self.other = Desk(desk.lesson, desk.style)  # holds B's method and settings
         self.set_for: str | None = None  # the table for which the user has set B
 
-    @property
-    def methods(self) -> list[str]:
-        return [
-            m
-            for m, preset in METHODS.items()
-            if preset.choose_by == "gain" or not self.desk.table.is_regression
-        ]
-
-    def suggest(self) -> None:
+    def rival(self) -> str:
         """Until B is set, it is A without its changes, or else a method whose tree differs from A's."""
-        desk = self.desk
-        rivals = [desk.method] * bool(desk.changes) + [
-            m for m in RIVALS if m in self.methods and m != desk.method
-        ]
-        for method in rivals:
-            self.other.lesson = replace(desk.lesson, method=method, changes={})
-            if desk.changes or desk.table.size > QUICK:
-                break
-            if first_parting(desk.fit.tree, desk.fit_with(self.other.settings).tree):
-                break
+        desk, regression = self.desk, self.desk.table.is_regression
+        if desk.changes:
+            return desk.method
+        rivals = [m for m in RIVALS if m != desk.method and not (regression and m in ("c45", "j48"))]
+        for method in rivals if desk.table.size <= QUICK and len(desk.fit.grown) <= WHOLE else ():
+            if first_parting(desk.fit.tree, desk.fit_with(settings_for(method, {}, regression)).tree):
+                return method
+        return rivals[0]
 
     def fits(self) -> list[Fit]:
         """If one tree holds rows out for validation, the other must not learn from them either."""
@@ -66,7 +57,7 @@ class ComparePage:
         self.set_for = self.desk.slot
 
     def root_picker(self, letter: str, side: Desk) -> None:
-        say, picks = self.desk.say, side.settings.choices
+        say, picks = self.desk.say, side.changes.get("choices", ())
 
         def pick(feature: str) -> None:
             below = [choice for choice in picks if choice.path]
@@ -164,11 +155,11 @@ class ComparePage:
 
     def show(self) -> None:
         desk, other = self.desk, self.other
-        if self.set_for == desk.slot:
-            other.lesson = replace(other.lesson, table=desk.table)
-        else:
-            self.suggest()
         with self.results.begin():
+            if self.set_for != desk.slot:
+                method = self.results.get("rival", (desk.table, desk.settings), self.rival)
+                other.lesson = replace(desk.lesson, method=method, changes={})
+            other.lesson = replace(other.lesson, table=desk.table)
             self.tools()
             fits = self.results.get("fits", (desk.table, desk.settings, other.settings), self.fits)
             board("compare", self.results.get("html", (*fits, desk.style), lambda: self.html(fits)))

@@ -9,7 +9,6 @@ from dtapp.board import Event, button, tag
 from dtapp.case import CaseView
 from dtapp.desk import Desk
 from dtapp.plane import PlaneView
-from dtapp.shell import QUICK
 from dtapp.stage import drawing, stage
 from dtapp.views import Results, part_along
 from dtapp.widgets import bound, file_name, plain, refuse, save_button, sheet
@@ -60,6 +59,7 @@ class PredictPage:
         views = (self.case.show, self.show_file, self.show_rules, self.show_python, self.plane.show)
         with self.results.begin():
             try:
+                self.results.get("fit", (self.desk.table, self.desk.settings), lambda: self.desk.fit)
                 views[VIEWS.index(self.view)]()
             except InputError as error:
                 refuse(self.desk, error.message)
@@ -76,7 +76,7 @@ class PredictPage:
         if self.file is None:
             return
         name, data = self.file
-        found = self.results.get("file", (tree, data), lambda: Predictions.of(tree, data), len(data) > QUICK)
+        found = self.results.get("file", (tree, data), lambda: Predictions.of(tree, data))
         with st.container(horizontal=True, vertical_alignment="center"):
             save_button(
                 say("predict.save_csv"), file_name(desk, "-predictions.csv"), found.csv, type="primary"

@@ -67,7 +67,7 @@ class PruningPage:
 
     @property
     def shown(self) -> int:
-        """The step to draw. The curves are about the full tree, and the last two tabs about the pruned one."""
+        """The step to draw. The curves are about the full tree, and the other tabs about the pruned one."""
         return {"decisions": self.step, "overfitting": 0}.get(self.tab, self.last)
 
     def use(self, rule: str) -> None:

@@ -1,13 +1,11 @@
 """What the Pruning, Predict and Compare pages share."""
 
 from collections.abc import Callable, Hashable, Iterable
-from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from dtapp.desk import Desk
-from dtapp.shell import QUICK
 from dtcore.explain.drawing import AROUND, WHOLE
 from dtcore.tree import Tree
 
@@ -28,13 +26,9 @@ class Results:
         content, self.corner = st.container(gap="xsmall"), st.container(key="waiting")
         return content
 
-    def get(self, name: str, source: Hashable, make: Callable[[], T], slow: bool = False) -> T:
+    def get(self, name: str, source: Hashable, make: Callable[[], T]) -> T:
         if name not in self.kept or self.kept[name][0] != source:
-            slow = slow or self.desk.table.size > QUICK
-            with (
-                self.corner,
-                st.spinner(self.desk.say("pruning.working"), show_time=True) if slow else nullcontext(),
-            ):
+            with self.corner, st.spinner(self.desk.say("pruning.working"), show_time=True):
                 self.kept[name] = source, make()
         return self.kept[name][1]
 

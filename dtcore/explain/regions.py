@@ -93,6 +93,8 @@ class Plot:
         sample = tree.sample
         if not sample.numeric.all() or len(sample.features) not in ((2,) if sample.classes else (1, 2)):
             raise InputError("predict.no_regions")
+        if (np.abs(sample.cells) > 1e300).any():
+            raise InputError("predict.too_large_to_plot")
         self.tree, self.style, self.steps, self.flat = tree, style, steps, len(sample.features) == 2
         rows = sample.root.row
         self.across, self.y = sample.cells[0, rows], sample.y[rows]
@@ -145,7 +147,7 @@ class Plot:
             yield self.label(label, left, right, top, bottom)
 
     def label(self, name: str, left: float, right: float, top: float, bottom: float) -> str:
-        """A name at the edge of a rectangle, where it covers the fewest points; nothing if it does not fit."""
+        """A name at the edge of a rectangle, where it covers the fewest points, if it fits."""
         half = text_width(name, 13) / 2 + 4
         if right - left < 2 * half or bottom - top < 24:
             return ""
