@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
     install("")
     if os.name == "posix":  # so that stopping this process stops the app
-        os.execv(PYTHON, [PYTHON, "-m", "dtapp", *arguments])
+        os.execv(PYTHON, [str(PYTHON), "-m", "dtapp", *arguments])
     return subprocess.call([PYTHON, "-m", "dtapp", *arguments])
 
 

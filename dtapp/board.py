@@ -97,7 +97,7 @@ def board(
 
     if box.refusal:
         html += tag("p", escape(sentence(keeper.desk.say, box.refusal)), class_="refusal", role="alert")
-    data: dict[str, Any] = {"html": html, "greeter": greeter, "greeted": keeper.greeted}
+    data: dict[str, Any] = {"key": key, "html": html, "greeter": greeter, "greeted": keeper.greeted}
     if on_event:
         data |= {
             "handled": box.handled,

@@ -151,7 +151,7 @@ class Editor:
         if column is None:
             return "<div hidden></div>"
         name, is_target = column.name, column is table.target
-        kinds = {
+        kinds: dict[str, str] = {
             kind: say(f"editor.{kind}") for kind in KINDS if not is_target or kind in ("nominal", "numeric")
         }
         parts = [

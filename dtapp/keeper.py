@@ -80,7 +80,7 @@ class Keeper:
             method, step = desk.method, desk.lesson.step
             desk.choose(self.asked_for)
             desk.lesson = replace(desk.lesson, method=method, step=step)
-        elif self.asked_for:
+        elif tab or self.asked_for:
             desk.error = Message("app.table_elsewhere")
 
     def remove(self) -> None:

@@ -70,6 +70,14 @@ def menu(desk: Desk) -> None:
             action(desk, say("settings.reset"), lambda: desk.set_changes({}))
 
 
+def changed(desk: Desk) -> str:
+    """The settings that are not the method's own, to be kept in sight."""
+    picks = desk.changes.get("choices", ())
+    texts = [f"{name} = {value}" for name, value in desk.changes.items() if name != "choices"]
+    texts += [desk.say("app.picks", n=len(picks))] * bool(picks)
+    return desk.say("common.comma").join(texts[:3] + ["…"] * (len(texts) > 3))
+
+
 def symbols(notation: str) -> str:
     names = (symbol.partition("(")[0].replace("[", "_").replace("]", "") for symbol in NOTATIONS[notation])
     return ", ".join(dict.fromkeys(names))

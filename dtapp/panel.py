@@ -11,10 +11,11 @@ from dtcore.explain import steps
 from dtcore.explain.candidate import candidate_working
 from dtcore.explain.changes import flip_list, what_changed, why_no_flips
 from dtcore.explain.comparison import Comparison
-from dtcore.explain.document import Block, Heading, Para
+from dtcore.explain.document import Block, Code, Heading, Para
 from dtcore.explain.html import to_html
 from dtcore.explain.printed import book_notes
 from dtcore.explain.pseudocode import pseudocode
+from dtcore.explain.scikit import sklearn_call
 from dtcore.flips import Flips, flips
 from dtcore.scoring import Verdict
 from dtcore.settings import Choice
@@ -96,16 +97,23 @@ class Panel:
             case "flips":
                 body = self.written(self.flips(comparison))
             case "pseudocode":
-                body = self.written([pseudocode(desk.settings, style, node if settled else None)])
+                call = sklearn_call(desk.settings, desk.table)
+                scikit: list[Block] = [Para(say("app.scikit"), "note"), Code(call)] if call else []
+                body = self.written([pseudocode(desk.settings, style, node if settled else None), *scikit])
             case _:
-                body = self.written(self.rows(comparison, concealed))
+                body = self.set_aside() + self.written(self.rows(comparison, concealed))
         notes = [*comparison.notes(), *book_notes(desk.dataset, node, style)] if settled else []
         selected = candidate.feature if candidate and tab == "working" else None
         parts = (self.written(top, selected), tag("div", tabs, class_="tabs"), body, self.written(notes))
         return "".join(f"<div>{part}</div>" for part in parts)
 
+    def set_aside(self) -> str:
+        names = [column.name for column in self.desk.table.columns if column.kind == "ignored"][:3]
+        buttons = (button(self.desk.say("app.bring_back", column=name), "use", name) for name in names)
+        return tag("div", "".join(buttons), class_="bar")
+
     def rows(self, comparison: Comparison, concealed: bool) -> list[Block]:
-        """At the root, a built-in table comes with its credit and, unless that would tell, what it teaches."""
+        """At the root, a built-in table comes with its credit and, unless that tells, what it teaches."""
         rows = steps.rows_at(comparison)
         if comparison.node.id or not self.desk.dataset:
             return rows

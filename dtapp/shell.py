@@ -10,15 +10,12 @@ import streamlit as st
 from dtapp import opening, options, session, sharing
 from dtapp.board import WEB, board, tag
 from dtapp.desk import Desk
-from dtapp.widgets import bound, picker, refuse
+from dtapp.widgets import OTHER_PAGES, bound, picker, plain, refuse
 from dtcore.explain.html import CSS
 from dtcore.messages import LANGUAGES, InputError
 from dtcore.settings import METHODS
 
-PAGES = {"walkthrough": "app.py"} | {
-    name: f"pages/{name}.py"
-    for name in ("concepts", "pruning", "predict", "compare", "practice", "worksheets")
-}
+PAGES = {"walkthrough": "app.py"} | {name: f"pages/{name}.py" for name in OTHER_PAGES}
 STYLE = "".join(path.read_text(encoding="utf-8") for path in (CSS, *sorted(WEB.glob("*.css"))))
 QUICK = 20_000  # cells; a smaller table's tree is there before a spinner could be seen
 
@@ -83,9 +80,8 @@ def navigation(desk: Desk, here: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", key="navigation"):
         st.html("<b>TreeTutor</b>", width="content")
         for name, script in PAGES.items():
-            if (WEB.parents[1] / script).exists() or (WEB.parent / "site").exists():
-                with st.container(width="content", key=f"{'here' if name == here else 'to'}-{name}"):
-                    st.page_link(script, label=desk.say(f"app.page_{name}"))
+            with st.container(width="content", key=f"{'here' if name == here else 'to'}-{name}"):
+                st.page_link(script, label=desk.say(f"app.page_{name}"))
         st.space("stretch")
         st.segmented_control(
             desk.say("app.language"),
@@ -99,19 +95,18 @@ def navigation(desk: Desk, here: str) -> None:
 
 def toolbar_state(desk: Desk) -> object:
     """What the toolbar shows. A fragment that changes it has to rerun the page."""
-    return desk.key, desk.method, len(desk.changes)
+    return desk.key, desk.method, options.changed(desk)
 
 
 def toolbar(desk: Desk) -> None:
     say, hidden = desk.say, {"label_visibility": "collapsed"}
     methods = {method: say(f"terms.method_{method}") for method in METHODS}
-    changed = f" ({len(desk.changes)})" if desk.changes else ""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         picker(say("app.table"), "table", desk.choices(), desk.key, desk.choose, width=310, **hidden)
         picker(say("app.method"), "method", methods, desk.method, desk.set_method, width=180, **hidden)
         for name, label, fill in (
             ("open", say("app.open"), opening.menu),
-            ("settings", say("app.settings") + changed, options.menu),
+            ("settings", say("app.settings"), options.menu),
             ("share", say("app.share"), sharing.menu),
         ):
             # A new key closes the menu once it has opened a table.
@@ -119,3 +114,4 @@ def toolbar(desk: Desk) -> None:
             if menu.open:
                 with menu:
                     fill(desk)
+        st.caption(plain(options.changed(desk)))

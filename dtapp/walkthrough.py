@@ -21,7 +21,7 @@ KEY = "walkthrough"
 class Walkthrough:
     def __init__(self, desk: Desk) -> None:
         self.desk, self.editor, self.panel = desk, Editor(desk), Panel(desk)
-        self.editing = False
+        self.editing = not desk.dataset
         self.asking = False  # "Ask the class": a node's scores and outcome wait to be revealed
         self.revealed = 0  # the steps up to this one are no secret
         self.whole = False  # whether a saved picture is of the whole tree
@@ -95,6 +95,7 @@ class Walkthrough:
         desk, say = self.desk, self.desk.say
         if self.slot != desk.slot:  # another table
             self.slot, self.revealed, self.editor, self.panel = desk.slot, 0, Editor(desk), Panel(desk)
+            self.editing = not desk.dataset  # the user's own table is shown as it was read
         try:
             fit, step = desk.fit, desk.step
         except InputError as error:  # the editor is the way to a tree, so it opens by itself
@@ -140,7 +141,7 @@ class Walkthrough:
         saving += "".join(button(format.upper(), "save", format) for format in ("png", "svg", "dot"))
         key = tag("small", escape(say("app.changed_key"))) if "changed" in "".join(marks.values()) else ""
         picks = len(desk.fit.grown.picked)
-        unpick = button(say("app.unpick", n=picks), "unpick") if picks else ""
+        unpick = button("✕ " + say("app.picks", n=picks), "unpick") if picks else ""
         corner = tag("span", key + unpick, class_="group key") + tag("span", saving, class_="group")
         return drawing(
             tree,

@@ -16,6 +16,7 @@ from dtcore.explain.style import Style
 from dtcore.messages import InputError, Message
 
 T = TypeVar("T")
+OTHER_PAGES = ("concepts", "pruning", "predict", "compare", "practice", "worksheets")  # in pages/
 
 
 def plain(text: str) -> str:
@@ -68,7 +69,7 @@ def save_button(label: str, name: str, make: Callable[[], bytes | str], **looks:
 
 def link_box(desk: Desk, page: str = "") -> None:
     """A link, ready to copy, that opens a page on this lesson."""
-    root = re.sub(r"/(pruning|predict|compare|concepts|practice|worksheets)?$", "", st.context.url or "")
+    root = re.sub(f"/({'|'.join(OTHER_PAGES)})?$", "", st.context.url or "")
     try:
         st.code(f"{root}/{page}{link(desk, desk.lesson.step)}", language=None)
     except InputError as error:

@@ -41,7 +41,7 @@ class Words(Formatter):
 
     def __call__(self, key: str | Message, /, **blanks: Any) -> str:
         if isinstance(key, Message):
-            key, blanks = key.key, key.blanks
+            return self(key.key, **key.blanks)
         topic, name = key.split(".", 1)
         return self.vformat(catalogue(self.lang, topic)[name], (), blanks)
 

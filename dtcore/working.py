@@ -9,6 +9,7 @@ from dtcore import numeric
 from dtcore.choosing import average_gain, many_valued
 from dtcore.criteria import CRITERIA, Split
 from dtcore.level import Level, Runs
+from dtcore.nominal import all_subsets
 from dtcore.picks import Branch
 from dtcore.sample import Flow, Summary
 from dtcore.table import Bools, Floats
@@ -91,3 +92,14 @@ class Working:
         least = float(numeric.least_side(runs)[0])
         conditional, gain = split.conditional * unit, split.gain * unit
         return Sweep(numeric.thresholds(cuts), cuts.eligible(), conditional, gain, ratio, least)
+
+    def groupings(self, column: int) -> tuple[list[list[str]], Floats]:
+        """Each two-way grouping of a nominal feature, by its first group, and the impurity that it leaves."""
+        sample, names = self.sample, self.sample.features[column].values
+        rows = self.rows.where(~np.isnan(sample.cells[column, self.rows.row]))
+        codes, value = np.unique(sample.cells[column, rows.row].astype(int), return_inverse=True)
+        alone = self.tree.settings.nominal_split == "one-vs-rest"
+        subsets = np.eye(len(codes), dtype=bool) if alone else all_subsets(len(codes))
+        tallies = [sample.summarise(rows.at(1 - inside[value]), 2).tally for inside in subsets]
+        split = Split(self.criterion, np.stack(tallies, axis=-1), np.zeros(1), np.ones(1))
+        return [[names[code] for code in codes[inside]] for inside in subsets], split.conditional

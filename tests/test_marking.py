@@ -201,7 +201,7 @@ def number_questions(setup, seed, tables):
 def test_right_working_rounded_by_hand_is_never_marked_wrong(setup, seed=0, tables=4):
     stages = ("share", "log", "term", "impurity", "weight", "weighted", "result")
     for question, dice in number_questions(setup, seed, tables):
-        for decimals in (2, 3):
+        for decimals in (2, 3, 4):
             for rounded in (stages, dice.sample(stages, 4)):
                 rule = dice.choice([half_up, round])
 

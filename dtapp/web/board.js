@@ -24,13 +24,21 @@ function morph(old, fresh, waiting) {
   });
 }
 
+const sender = Math.random().toString(36).slice(2);
+const boards = {}; // by key
+let count = 0;
+
+// A restarted server knows no fragment until the whole page has run, which the greeter can ask for.
+const wake = () => boards.greeter?.trigger("post", null);
+const connection = new MutationObserver(([{ target, attributeName }]) => target.getAttribute(attributeName) === "CONNECTED" && wake());
+connection.observe(document.querySelector(".stApp"), { attributeFilter: ["data-test-connection-state"] });
+
 class Board {
-  sender = Math.random().toString(36).slice(2);
-  events = []; // [number, act, value, text], until the server has handled them
-  count = 0;
   sent = 0;
 
-  constructor(parent) {
+  constructor(parent, key) {
+    this.events = boards[key]?.events ?? []; // [number, act, value, text], until the server has handled them
+    boards[key] = this;
     this.root = parent.appendChild(Object.assign(document.createElement("div"), { className: "board" }));
     this.root.addEventListener("click", ({ target }) => {
       const node = target.closest(".clickable [data-node]");
@@ -55,7 +63,7 @@ class Board {
   }
 
   send(act, value = "", text = "") {
-    this.events.push([++this.count, act, value, text]);
+    this.events.push([++count, act, value, text]);
     this.root.classList.add("busy");
     if (this.events[0][0] > this.sent) this.post(); // otherwise they go together, once the server has answered
   }
@@ -63,17 +71,22 @@ class Board {
   post() {
     clearTimeout(this.timer);
     if (!this.events.length || !this.root.isConnected) return;
-    this.timer = setTimeout(() => this.post(), RETRY);
+    this.timer = setTimeout(() => this.retry(), RETRY);
     if (!this.data.greeted && !this.data.greeter) return;
-    this.sent = this.count;
-    this.trigger("post", { sender: this.sender, stored: storedVersion, events: this.events });
+    this.sent = count;
+    this.trigger("post", { sender, stored: storedVersion, events: this.events });
+  }
+
+  retry() {
+    if (this !== boards.greeter && this.events.length) wake();
+    this.post();
   }
 
   draw(data, trigger) {
     const again = data === this.data; // only the theme has changed
     Object.assign(this, { data, trigger });
     if (again) return;
-    const handled = data.handled?.[this.sender] ?? 0;
+    const handled = data.handled?.[sender] ?? 0;
     this.events = this.events.filter(([number]) => number > handled);
     const waiting = this.events.length > 0;
     if (!waiting) this.root.classList.remove("busy", "reshaping");
@@ -86,7 +99,8 @@ class Board {
     this.step = step;
     if (data.keep) keep(data.keep);
     if (data.download) save(data.download);
-    if (data.greeter && !data.greeted && !waiting) this.send("hello", "", JSON.stringify(stored()));
+    const greeting = this.events.some(([, act]) => act === "hello");
+    if (data.greeter && !data.greeted && !greeting) this.send("hello", "", JSON.stringify(stored()));
     else if (!waiting || this.events[0][0] > this.sent) this.post();
   }
 }
@@ -106,5 +120,5 @@ document.addEventListener("keydown", (event) => {
 }, true);
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  (parentElement.board ??= new Board(parentElement)).draw(data, setTriggerValue);
+  (parentElement.board ??= new Board(parentElement, data.key)).draw(data, setTriggerValue);
 }

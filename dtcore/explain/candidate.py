@@ -4,15 +4,26 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtcore.criteria import Split
 from dtcore.explain.comparison import Comparison, capital
-from dtcore.explain.document import Bar, Block, Cell, Chart, Formula, Frac, Grid, Math, Para, Row, Sub, joined
+from dtcore.explain.document import (
+    Bar,
+    Block,
+    Cell,
+    Chart,
+    Formula,
+    Frac,
+    Grid,
+    Math,
+    Para,
+    Role,
+    Row,
+    Sub,
+    joined,
+)
 from dtcore.explain.style import fixed
-from dtcore.nominal import MOST_VALUES_TRIED_IN_FULL, all_subsets
+from dtcore.nominal import MOST_VALUES_TRIED_IN_FULL
 from dtcore.scoring import Verdict
-from dtcore.table import Floats
 from dtcore.tree import Candidate
-from dtcore.working import Working
 
 MOST_BRANCHES, MOST_CLASSES, MOST_THRESHOLDS = 40, 8, 40
 BRANCH = ("D", Sub("v"))
@@ -176,7 +187,8 @@ class CandidateWorking:
         if settings.threshold == "data-value":
             yield Para(self.say("steps.data_value"), "note")
         if len(scores) > 1:
-            yield Chart(self.feature, capital(term), sweep.thresholds, {term: scores}, sweep.thresholds[at])
+            cuts = sweep.thresholds.tolist()
+            yield Chart(self.feature, capital(term), cuts, {term: scores}, cuts[at])
 
         merit = np.where(sweep.eligible, -scores if measure == "conditional" else scores, -np.inf)
         listed = sorted({*np.argsort(-merit, kind="stable")[: MOST_THRESHOLDS - 1].tolist(), at})
@@ -188,8 +200,8 @@ class CandidateWorking:
             bar = Bar(self.style.number(scores[i], decimals), scores[i] / (scores[listed].max() or 1))
             tied = sweep.eligible[i] and abs(scores[i] - scores[at]) <= tolerance
             mark = "chosen" if i == at else "tied" if tied else "" if sweep.eligible[i] else "too_small"
-            role = "best" if i == at else "plain" if sweep.eligible[i] else "faint"
-            rows.append(Row([text, bar, mark and self.say(f"steps.mark_{mark}")], role))  # type: ignore[arg-type]
+            role: Role = "best" if i == at else "plain" if sweep.eligible[i] else "faint"
+            rows.append(Row([text, bar, mark and self.say(f"steps.mark_{mark}")], role))
         yield Grid([self.feature, capital(term), ""], rows, 1)
         if len(listed) < len(scores):
             yield Para(self.say("steps.best_listed", shown=len(listed), all=len(scores)), "note")
@@ -214,9 +226,9 @@ class CandidateWorking:
             yield self.every_grouping()
 
     def every_grouping(self) -> Grid:
-        groups, scores = groupings(self.comparison.working, self.candidate.column)
+        groups, scores = self.comparison.working.groupings(self.candidate.column)
         scores = scores * self.comparison.scale(self.known)
-        at = groups.index(self.parting.branches[0])
+        at = groups.index(list(self.parting.branches[0]))
         decimals = self.style.apart(scores[at], scores.tolist(), 1e-9 * scores.max(), self.formulas.decimals)
         rows = [
             Row(
@@ -230,17 +242,3 @@ class CandidateWorking:
             for i, (group, score) in enumerate(zip(groups, scores.tolist(), strict=True))
         ]
         return Grid([self.feature, capital(self.formulas.term("conditional")), ""], rows, 1)
-
-
-def groupings(working: Working, column: int) -> tuple[list[list[str]], Floats]:
-    """Each two-way grouping of a nominal feature, by its first group, and the impurity that it leaves."""
-    sample = working.sample
-    rows = working.rows.where(~np.isnan(sample.cells[column, working.rows.row]))
-    codes, value = np.unique(sample.cells[column, rows.row].astype(int), return_inverse=True)
-    alone = working.tree.settings.nominal_split == "one-vs-rest"
-    subsets = np.eye(len(codes), dtype=bool) if alone else all_subsets(len(codes))
-    tallies = [sample.summarise(rows.at(1 - inside[value]), 2).tally for inside in subsets]
-    split = Split(working.criterion, np.stack(tallies, axis=-1), np.zeros(1), np.ones(1))
-    return [
-        [sample.features[column].values[c] for c in codes[inside]] for inside in subsets
-    ], split.conditional

@@ -29,10 +29,10 @@ def chart_svg(chart: Chart) -> str:
     up = ticks(min(y.min() for y in lines.values()), max(y.max() for y in lines.values()))
 
     def px(value: float | Floats) -> Floats:
-        return np.interp(value, [across[0], across[-1]], [LEFT, WIDTH - RIGHT])
+        return np.asarray(np.interp(value, [across[0], across[-1]], [LEFT, WIDTH - RIGHT]))
 
     def py(value: float | Floats) -> Floats:
-        return np.interp(value, [up[0], up[-1]], [HEIGHT - BOTTOM, TOP])
+        return np.asarray(np.interp(value, [up[0], up[-1]], [HEIGHT - BOTTOM, TOP]))
 
     def text(label: str, at_x: float | Floats, at_y: float | Floats, anchor: str = "middle") -> str:
         return f'<text x="{at_x:.0f}" y="{at_y:.0f}" text-anchor="{anchor}">{escape(label)}</text>'
@@ -64,4 +64,5 @@ def chart_svg(chart: Chart) -> str:
             legend -= 7 * columns(name) + 42
             parts.append(f'<path d="M{legend + 12} 10h24" {pen}/>')
     name = escape(f"{chart.y_label} / {chart.x_label}")
-    return f'<svg class="chart" role="img" aria-label="{name}" viewBox="0 0 {WIDTH} {HEIGHT}">{"".join(parts)}</svg>'
+    opening = f'<svg class="chart" role="img" aria-label="{name}" viewBox="0 0 {WIDTH} {HEIGHT}">'
+    return f"{opening}{''.join(parts)}</svg>"

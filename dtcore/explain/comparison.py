@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from dtcore.explain.document import Bar, Block, Cell, Grid, Para, Row
+from dtcore.explain.document import Bar, Block, Cell, Grid, Para, Role, Row
 from dtcore.explain.formulas import Formulas
 from dtcore.explain.style import Style, trimmed
 from dtcore.scoring import Verdict
@@ -31,7 +31,7 @@ class Comparison:
 
     @cached_property
     def decides(self) -> str:
-        """The measure to compare. Beside entropy the books take the least that remains, if all rows are known."""
+        """The measure to compare. Except for entropy, the books take the least impurity that remains."""
         plain = (
             self.settings.criterion in ("gini", "error", "squared_error")
             and self.settings.choose_by == "gain"
@@ -83,7 +83,8 @@ class Comparison:
         split = int(tree.line[self.node.id]) * len(tree.sample.features) + column
         group = [tree.sample.features[column].values[code] for code in tree.tests.groups.members(split)[0]]
         shown = group if len(group) <= 4 else [*group[:3], "…"]
-        return f"{candidate.feature} {'=' if len(group) == 1 else '∈'} {self.style.outcome(tree, column, None, shown)}"
+        sign = "=" if len(group) == 1 else "∈"
+        return f"{candidate.feature} {sign} {self.style.outcome(tree, column, None, shown)}"
 
     def remark(self, candidate: Candidate) -> str:
         if candidate is self.chosen:
@@ -110,8 +111,8 @@ class Comparison:
                 blank = c.gain is None and c.verdict != Verdict.ONE_VALUE
                 cells = [self.name(c), *(["–"] * len(self.measures) if blank else bars)]
             won, out = settled and c is self.chosen, settled and c.verdict <= Verdict.BELOW_AVERAGE
-            role = "best" if won else "faint" if out else "plain"
-            rows.append(Row([*cells, self.remark(c) if settled else ""], role, c.feature))  # type: ignore[arg-type]
+            role: Role = "best" if won else "faint" if out else "plain"
+            rows.append(Row([*cells, self.remark(c) if settled else ""], role, c.feature))
         header = [self.say("steps.feature"), *(capital(self.formulas.term(m)) for m in self.measures), ""]
         return Grid(header, rows, 1 + self.measures.index(self.decides))
 

@@ -66,10 +66,13 @@ class Bar:
 Cell = str | Bar | Formula
 
 
+Role = Literal["plain", "best", "faint"]
+
+
 @dataclass(frozen=True)
 class Row:
     cells: Sequence[Cell]
-    role: Literal["plain", "best", "faint"] = "plain"
+    role: Role = "plain"
     key: str | None = None  # on a page, a row with a key can be clicked
 
 

@@ -155,11 +155,10 @@ class Drawing:
         """A plain label stands beside its branch, and often beside the next one too. Ours sits on it."""
         parent, lines = self.tree.parent[node.id], self.labels[node.id]
         rows = "".join(f'<tr><td height="18">{markup(line) or " "}</td></tr>' for line in lines)
-        label = f'headlabel=<<table {PLAIN} bgcolor="white">{rows}</table>> labeldistance={1 + 0.9 * len(lines):.1f}'
+        table, distance = f'<table {PLAIN} bgcolor="white">{rows}</table>', 1 + 0.9 * len(lines)
+        label = f"label={quoted(lines)}" if plain else f"headlabel=<{table}> labeldistance={distance:.1f}"
         hidden = "" if self.is_settled(parent) else " style=invis"
-        return (
-            f"n{parent} -> n{node.id} [id=e{node.id} {f'label={quoted(lines)}' if plain else label}{hidden}]"
-        )
+        return f"n{parent} -> n{node.id} [id=e{node.id} {label}{hidden}]"
 
     @property
     def layout(self) -> str:
@@ -183,7 +182,8 @@ class Drawing:
         lines = [
             f"graph [ordering=out nodesep=0.18 ranksep={gap:.2f} pad=0.15{graph}]",
             f'node [shape=box fixedsize=shape margin=0 color="#555555" fontname="{FONT}" fontsize={TITLE}]',
-            f'edge [arrowsize=0.7 color="#555555" fontname="{FONT}" fontsize={BRANCH} headport=n labelangle=0]',
+            f'edge [arrowsize=0.7 color="#555555" fontname="{FONT}" fontsize={BRANCH}]',
+            "edge [headport=n labelangle=0]",
             *map(self.node_dot, self.nodes),
             *(self.edge_dot(node, plain) for node in self.nodes[1:]),
         ]

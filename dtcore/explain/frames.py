@@ -25,7 +25,7 @@ class Frames:
         ]
 
     def svg(self, settled: int, marks: Mapping[int, str]) -> str:
-        """The first `settled` nodes and their undecided children. A mark is a CSS class for node and branch."""
+        """The first `settled` nodes and their undecided children. Marks are CSS classes, by node."""
         parts = []
         for kind, node, parent, inner in self.groups:
             if parent >= settled:

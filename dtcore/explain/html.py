@@ -41,7 +41,8 @@ def math_html(math: Math) -> str:
         case Root(inside):
             return f'√<span class="root">{math_html(inside)}</span>'
         case Frac(top, bottom):  # the slash is for screen readers and for copying
-            return f'<span class="frac"><span>{math_html(top)}</span><i>/</i><span>{math_html(bottom)}</span></span>'
+            halves = f"<span>{math_html(top)}</span><i>/</i><span>{math_html(bottom)}</span>"
+            return f'<span class="frac">{halves}</span>'
     return "".join(map(math_html, math))
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from dtcore.explain.candidate import candidate_working
 from dtcore.explain.comparison import Comparison
 from dtcore.explain.document import Block, Formula, Frac, Grid, Heading, Para, Picture, Row
@@ -29,7 +31,7 @@ def impurity(comparison: Comparison) -> list[Block]:
         return [formulas.impurity()]
     rows, mean = comparison.working.rows, float(node.prediction)
     total = Frac(style.mean(node.tree, mean * node.weight), style.weight(node.weight))
-    ends = rows[[0, 1, 2, 3, -1]] if len(rows) > 5 else rows  # type: ignore[index]
+    ends = rows[np.array([0, 1, 2, 3, -1])] if len(rows) > 5 else rows
     terms = formulas.deviations(node.tree.sample.y[ends.row].tolist(), ends.weight.tolist(), mean)
     return [
         Formula(["ȳ", Frac("Σ y", "|D|"), total, style.prediction(node)]),

@@ -53,7 +53,8 @@ def mark(quantity: Quantity, typed: Typed) -> Mark:
     else:
         ends = by_hand(quantity)
         cut_short = 0 <= (right - typed.value) * math.copysign(1, right) < unit
-        rounded = cut_short or gives(np.clip(typed.value, ends.min(), ends.max()))
+        # The slack is for a hand that keeps four decimals or more.
+        rounded = cut_short or gives(np.clip(typed.value, ends.min(), ends.max()), 0.02 * coarse)
     if rounded:
         return Mark("rounded")
     if coarse < typed.unit <= 10 * coarse and gives(right, typed.unit / 2):

@@ -69,7 +69,9 @@ class Attempt:
         if self.solved or self.help == WORKING:
             tied = self.solved and not asked.quantity and len(asked.right) > 1
             key = "tied" if tied else self.tries[-1][1].result if self.solved else "shown"
-            return asked.say(key, topic=asked.topic, answer=self.answer(asked))
+            answer = self.answer(asked)
+            told = answer if asked.kind == "next" else asked.say("told", topic=asked.topic, answer=answer)
+            return asked.say(key, told=told)
         given, mark = self.tries[-1]
         if mark.result == "coarse":
             return asked.say("coarse")
