@@ -78,6 +78,11 @@ def press(page, name):
     settle(page)
 
 
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
 def menu(page, name):
     """Open or close one of the toolbar's menus."""
     page.get_by_test_id("stPopoverButton").filter(has_text=name).click()

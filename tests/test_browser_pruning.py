@@ -1,6 +1,6 @@
 """The Pruning page, in a browser."""
 
-from browser import choose, menu, press, settle
+from browser import choose, go, menu, press, settle
 from playwright.sync_api import expect
 
 from dtcore.datasets import FOLDER
@@ -8,11 +8,6 @@ from dtcore.datasets import FOLDER
 
 def panel(page):
     return page.locator(".panel")
-
-
-def go(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-    settle(page)
 
 
 def test_zhous_example_goes_from_42_9_to_71_4_and_the_walkthrough_follows(visit):

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from dtcore.explain.candidate import groupings
 from dtcore.fitting import fit
 from dtcore.messages import InputError, Words
 from dtcore.scoring import Verdict
@@ -37,7 +36,7 @@ def leads_at(node: Node) -> list[float]:
         sweep = working.sweep(chosen.column)
         own = np.sort(getattr(sweep, settings.cut_by)[sweep.eligible])
     elif settings.nominal_split != "multiway" and sum(len(c.branch or "") for c in node.children) > 2:
-        own = np.sort(-groupings(working, chosen.column)[1])
+        own = np.sort(-working.groupings(chosen.column)[1])
     else:
         return leads
     return [*leads, *np.diff(own[-2:]).tolist()]
