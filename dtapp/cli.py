@@ -18,7 +18,7 @@ from dtcore.fitting import Fit, solve
 from dtcore.lesson import Lesson, built_in, from_json
 from dtcore.messages import LANGUAGES, InputError, Words
 from dtcore.reading import read, sources
-from dtcore.settings import METHODS, OPTIONS
+from dtcore.settings import METHODS, OPTIONS, checked
 
 
 class Parser(argparse.ArgumentParser):
@@ -76,8 +76,9 @@ def parser() -> Parser:
 
 
 def changes_in(args: argparse.Namespace) -> dict[str, Any]:
-    """An option stays a word: for `prune`, "none" is not None."""
-    return {name: text.lower() if name in OPTIONS else setting_value(text) for name, text in args.set}
+    # An option stays a word: for `prune`, "none" is not None.
+    typed = {name: text.lower() if name in OPTIONS else setting_value(text) for name, text in args.set}
+    return {name: value if name == "task" else checked(name, value) for name, value in typed.items()}
 
 
 def lesson_in(args: argparse.Namespace) -> Lesson:

@@ -14,13 +14,14 @@ SITE = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[1]  # holds
 
 def flags(section: dict[str, Any], prefix: str = "--") -> Iterator[str]:
     """
-    >>> list(flags({"server": {"port": 80}, "theme": {"dark": {"font": "serif"}}}))
-    ['--server.port=80', '--theme.dark.font=serif']
+    >>> list(flags({"server": {"headless": True}, "theme": {"dark": {"font": "serif"}}}))
+    ['--server.headless=true', '--theme.dark.font=serif']
     """
     for name, value in section.items():
-        yield from (
-            flags(value, f"{prefix}{name}.") if isinstance(value, dict) else [f"{prefix}{name}={value}"]
-        )
+        if isinstance(value, dict):
+            yield from flags(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}={str(value).lower() if isinstance(value, bool) else value}"
 
 
 def serve(host: str | None, port: int | None) -> int:

@@ -49,9 +49,10 @@ def test_a_lesson_from_entropy_to_homework(visit):
 
     # Row numbers fool the gain, and less so the ratio.
     choose(page, "Table", "Watermelon 2.0 (Zhou)")
-    press(page, "“编号” is set aside: use it")
+    press(page, "Edit table")
+    press(page, "+ Row numbers")
     press(page, "Next")
-    expect(panel).to_contain_text("编号 has the highest gain, 0.998")
+    expect(panel).to_contain_text("Row has the highest gain, 0.998")
     choose(page, "Method", "C4.5")
     expect(panel).to_contain_text("纹理 has the highest gain ratio, 0.263")
 

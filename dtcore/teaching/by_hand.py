@@ -23,8 +23,8 @@ def habits(*decimals: int) -> Floats:
 
 
 ANY_HAND = habits(2, 3, ALL)
-STEADY_HANDS = np.hstack([habits(2, ALL), habits(3, ALL)])
-STRICT_HANDS = np.hstack([habits(2), habits(3)])
+STEADY_HANDS = np.hstack([habits(2, ALL), habits(3, ALL), habits(4, ALL)])
+STRICT_HANDS = np.hstack([habits(2), habits(3), habits(4, ALL)])
 
 
 class Hand:
