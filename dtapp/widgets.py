@@ -1,6 +1,7 @@
 """Streamlit's widgets, made safe for users' text and bound to state that lives elsewhere."""
 
 import re
+import secrets
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -39,8 +40,13 @@ def refuse(desk: Desk, message: Message) -> None:
 def bound(key: str, value: T, on_change: Callable[[T], object]) -> dict[str, Any]:
     """Arguments for a widget that shows `value` and reports what the user makes of it. It may be refused."""
     desk = session.keeper().desk
-    key = f"{key}-{desk.style.lang}"  # or its labels would stay in the old language
-    st.session_state[key] = value
+    name = f"{key}-{desk.style.lang}"  # or its labels would stay in the old language
+    key = st.session_state.get(f"key of {name}", name)
+    if key not in st.session_state or st.session_state[key] != value:
+        # A value set from elsewhere gets a new widget. Until the browser has caught up it still
+        # reports the old value, and on the same widget that would pass for the user's choice.
+        key = st.session_state[f"key of {name}"] = f"{name}-{secrets.token_hex(4)}"
+        st.session_state[key] = value
     return {"key": key, "on_change": lambda: session.attempt(desk, on_change, st.session_state[key])}
 
 
