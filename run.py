@@ -22,7 +22,8 @@ def install(extras: str) -> None:
     receipt = VENV / f"installed{extras}"
     if not (PYTHON.exists() and receipt.exists() and receipt.read_bytes() == wanted):
         print(f"Installing into {VENV}. This takes a minute or two, once.", file=sys.stderr)
-        venv.create(VENV, with_pip=True)
+        if not PYTHON.exists():
+            venv.create(VENV, with_pip=True, symlinks=os.name == "posix")
         subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "-e", f".{extras}"], cwd=ROOT, check=True)
         receipt.write_bytes(wanted)
 

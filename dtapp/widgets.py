@@ -47,7 +47,12 @@ def bound(key: str, value: T, on_change: Callable[[T], object]) -> dict[str, Any
         # reports the old value, and on the same widget that would pass for the user's choice.
         key = st.session_state[f"key of {name}"] = f"{name}-{secrets.token_hex(4)}"
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: session.attempt(desk, on_change, st.session_state[key])}
+
+    def report() -> None:
+        if st.session_state[f"key of {name}"] == key:
+            session.attempt(desk, on_change, st.session_state[key])
+
+    return {"key": key, "on_change": report}
 
 
 def picker(
