@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from mixed_tables import mixed_table, staircase
 
@@ -77,6 +77,7 @@ def test_a_raised_subtree_is_worked_beside_the_other_two_options():
 
 
 @given(st.integers(0, 999), st.sampled_from(list(METHODS)), st.sampled_from(OPTIONS["prune"][1:]))
+@example(400, "cart", "error")  # a raised split meets a value that it has no group for
 def test_the_working_adds_up_to_the_numbers_that_decided(seed, method, rule):
     steps = PruningSteps(dtcore.solve(mixed_table(seed), method, prune=rule), Style(decimals=6))
     last = steps.rounds[-1]

@@ -79,6 +79,8 @@ class Workbench:
         self.parent, self.tally = tree.parent.copy(), tree.summary.tally.copy()
         self.as_it_stands = estimated_errors(self.tally, self.settings)
         self.unsettled = self.tests.branches > 0
+        # A raised split can meet a value that is in neither of its groups, and spreads that row too.
+        self.spreads = self.sample.has_missing or len(self.tests.groups.keys) > 0
         self.rows = self.to_leaves(self.sample.root)
         self.decisions: list[Decision] = []
 
@@ -139,7 +141,7 @@ class Workbench:
     def move_up(self, children: Ints, largest: Ints) -> Flow:
         """Move the children's rows up. Returns those that a raised branch would have to take afresh."""
         rows, moving = self.rows, self.is_at(self.rows, children)
-        if self.sample.has_missing:  # all of them, since the shares of the missing rows change
+        if self.spreads:  # all of them, since the branches' shares change
             moved = rows.where(moving)
             moved = moved.at(self.parent[moved.node]).merged()
             self.rows = Flow.join([rows.where(~moving), moved])
@@ -154,7 +156,7 @@ class Workbench:
         flow = self.to_leaves(flow.at(largest[nodes.searchsorted(flow.node)]))
         below, owner = self.beneath(largest)
         tally = self.sample.summarise(flow, self.nodes).tally[:, below]
-        if not self.sample.has_missing:
+        if not self.spreads:
             tally += self.tally[:, below] * (self.tests.branches[below] == 0)
         return sums_by(owner, estimated_errors(tally, self.settings), len(nodes))
 
