@@ -18,10 +18,9 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtcore
-from bench.figures import Figure, cpu_ms, in_turns, print_table
+from bench.figures import ADULT, Figure, cpu_ms, in_turns, print_table
 from dtcore.pruning import error_based, weakest_link
 
-ADULT = Path(__file__).parents[2] / "shared/weka/data/adult.arff.gz"
 WEKA = Path("/usr/share/java/weka.jar")
 ROWS = 100_000
 

@@ -3,6 +3,10 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+ADULT, STOCK_PAGE = SHARED / "weka/data/adult.arff.gz", SHARED / "baseline_app.py"
 
 
 @dataclass(frozen=True)
