@@ -26,19 +26,20 @@ class Student:
     """Says to the stock page what a browser would."""
 
     def __init__(self, socket: ClientConnection) -> None:
-        self.socket, self.widgets = socket, dict[str, tuple[str, str]]()
+        self.socket, self.page, self.drawn = socket, "", ""
+        self.widgets: dict[str, tuple[str, str]] = {}  # by name, each one's id and fragment
 
     async def run(self, fragment: str = "", **widget: object) -> None:
         """Ask for a run, and wait for its end."""
         request, reply = BackMsg(), ForwardMsg()
         request.rerun_script.query_string = "data=zhou_watermelon_3.0"
-        request.rerun_script.fragment_id = fragment
+        request.rerun_script.page_script_hash, request.rerun_script.fragment_id = self.page, fragment
         if widget:
             request.rerun_script.widget_states.widgets.add(**widget)
         await self.socket.send(request.SerializeToString())
         while reply.WhichOneof("type") != "script_finished":
             reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
-            element = reply.delta.new_element
+            self.page, element = reply.navigation.page_script_hash or self.page, reply.delta.new_element
             assert not element.HasField("exception"), element.exception.message
             if name := element.button.id or element.bidi_component.id:
                 self.widgets[element.button.label or name.rpartition("-")[2]] = name, reply.delta.fragment_id
