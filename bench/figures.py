@@ -1,5 +1,6 @@
 """What the benchmarks share: a figure beside its peer's, and the table that shows them."""
 
+import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,8 +18,8 @@ class Figure:
     ours: float
     peer: float
     unit: str
-    must: float
-    aim: float
+    must: float = math.inf
+    aim: float = math.inf
 
     @property
     def ratio(self) -> float:
@@ -26,6 +27,8 @@ class Figure:
 
     @property
     def verdict(self) -> str:
+        if self.must == math.inf:
+            return ""
         return "aim met" if self.ratio <= self.aim else "met" if self.ratio <= self.must else "MISSED"
 
 
@@ -39,7 +42,10 @@ def print_table(figures: Iterable[Figure]) -> bool:
     met = True
     for figure in figures:
         amounts = (f"{rounded(amount)} {figure.unit}" for amount in (figure.ours, figure.peer))
-        ratios = f"{figure.ratio:.2f}", f"{figure.must:g}", f"{figure.aim:g}"
+        ratios = (
+            f"{figure.ratio:#.3g}".rstrip("."),
+            *(f"{x:g}".replace("inf", "") for x in (figure.must, figure.aim)),
+        )
         print("|", " | ".join([figure.what, *amounts, *ratios, figure.verdict]), "|", flush=True)
         met = met and figure.ratio <= figure.must
     return met

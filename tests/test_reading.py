@@ -219,6 +219,7 @@ def test_a_number_that_could_be_either_is_a_stated_guess():
 def test_spellings_merge_unless_they_are_the_values():
     reading = column(["yes ", "Yes", "no", "Yes"])
     assert reading.table["a"].values == ("Yes", "no") and "merged" in keys(reading.notes)
+    assert column(["Don't", "Don’t", "Do", "Don't"]).table["a"].values == ("Don't", "Do")
     for values in [("AA", "Aa", "aa"), ("AA", "Aa", "aa", "untested"), ("A", "a"), ("None", "-", "NA")]:
         assert column(values, "gene").table["gene"].values == values
 

@@ -60,8 +60,8 @@ def chart_svg(chart: Chart) -> str:
             f'<circle cx="{a}" cy="{b}" r="3.5" fill="{colour}"/>' for a, b in points if len(points) <= 40
         ]
         if len(lines) > 1:
-            parts.append(text(name, legend, 14, "end"))
             legend -= 7 * columns(name) + 42
+            parts.append(text(name, legend + 40, 14, "start"))
             parts.append(f'<path d="M{legend + 12} 10h24" {pen}/>')
     name = escape(f"{chart.y_label} / {chart.x_label}")
     opening = f'<svg class="chart" role="img" aria-label="{name}" viewBox="0 0 {WIDTH} {HEIGHT}">'

@@ -16,6 +16,7 @@ SHOWN = 5  # how many examples a message lists
 _CONTROLS = [code for code in range(32) if chr(code) not in "\t\n"]
 _INVISIBLE = dict.fromkeys([*_CONTROLS, 0x7F, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF], "") | {0xA0: " "}
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")  # as copied from a terminal
+_STRAIGHT = str.maketrans("‘’“”–—", "''\"\"--")  # undoes a word processor's autocorrection
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # AA, Aa, AaBb: here the letter case is the value
 # Text that a spreadsheet would run, or the reader take for missing, is saved behind an apostrophe.
 NEEDS_APOSTROPHE = re.compile(r"'*(?:[=@]|[+-].|[?？]$)", re.DOTALL)
@@ -43,12 +44,12 @@ def without_apostrophe(text: str) -> str:
 
 
 def spelling(text: str) -> str:
-    """What all spellings of one value share: letter case, width, spacing and a full stop don't count.
+    """What all spellings of one value share: case, width, spacing, curly quotes and a full stop aside.
 
     >>> {spelling(text) for text in ("Yes", "yes.", "ＹＥＳ")}, spelling("Aa")
     ({'yes'}, 'Aa')
     """
-    plain = " ".join(unicodedata.normalize("NFKC", text).split())
+    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_STRAIGHT).split())
     if plain[-2:-1].isalnum():
         plain = plain.rstrip(".。")
     return plain if _GENOTYPE.fullmatch(plain.casefold()) else plain.casefold()
