@@ -11,7 +11,7 @@ import pandas as pd
 from playwright.sync_api import Page
 
 import dtcore
-from bench.figures import Figure, cpu_ms, print_table
+from bench.figures import Figure, print_table
 from bench.page import NEXT
 from dtcore.datasets import FOLDER
 from dtcore.explain.exports import ENDINGS, export
@@ -35,7 +35,7 @@ def survey(rows: int = 50_000) -> bytes:
 def exports() -> Iterator[Figure]:
     fits = [dtcore.solve(table, "j48") for table in (survey(), SMALL)]
     for format in ENDINGS:
-        large, small = (cpu_ms(partial(export, fit, format, Style(), "Table")) for fit in fits)
+        large, small = (waited(partial(export, fit, format, Style(), "Table")) for fit in fits)
         yield Figure(f"export {format}, 50,000 rows; peer: 24 rows", large, small, "ms")
 
 

@@ -1,12 +1,18 @@
 """Running Graphviz, which the pygraphviz package carries, and keeping users' text intact on the way."""
 
 import re
+import subprocess
+import sys
 import threading
 from html import escape
 
 from dtcore.messages import InputError
 
 LOCK = threading.Lock()  # Graphviz keeps global state, and each browser's page runs in a thread of its own
+LARGE = 150_000  # characters of DOT: about 250 nodes
+APART = """import sys, pygraphviz
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
+sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog=sys.argv[2]))"""
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -24,6 +30,10 @@ def quoted(lines: list[str]) -> str:
 
 
 def render(dot: str, format: str, layout: str = "dot") -> bytes:
+    if len(dot) > LARGE:  # Graphviz would hold up every other thread, and so every other user's page
+        command = [sys.executable, "-P", "-c", APART, format, layout]
+        return subprocess.run(command, input=dot.encode(), capture_output=True, check=True).stdout
+
     import pygraphviz  # only here: text output starts faster without it
 
     with LOCK:

@@ -75,8 +75,9 @@ def read(cell, values):
 
 
 def spelling(text):
-    """Letter case, width, spacing and a full stop don't count, except in genotypes such as Aa."""
+    """Width, spacing, curly quotes and a full stop don't count. Nor does case, except as in Aa."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = re.sub("[–—]", "-", re.sub("[“”]", '"', re.sub("[‘’]", "'", text)))
     text = text.rstrip(".。") if text[-2:-1].isalnum() else text
     return text if re.fullmatch(r"(?:([a-z])\1)+", text.casefold()) else text.casefold()
 

@@ -115,8 +115,9 @@ def solution(fit: Fit, style: Style, title: str, dataset: str | None = None) -> 
     tree, say = fit.grown, style.say
     yield Heading(f"{title} · {say(f'terms.method_{tree.settings.method}')}", 1)
     yield from rows_at(Comparison(tree[0], style))
-    # A wide table's working is long at every node, so fewer of its nodes are worked.
-    worked = min(len(tree), MOST_NODES_WORKED, max(1, 2000 // len(tree.sample.features)))
+    # A wide or a long table's working is long at every node, so fewer of its nodes are worked.
+    affordable = min(2000 // len(tree.sample.features), 15_000_000 // tree.sample.cells.size)
+    worked = min(len(tree), MOST_NODES_WORKED, max(1, affordable))
     for node in range(worked):
         yield from node_solution(tree[node], style, dataset)
     if worked < len(tree):
