@@ -54,6 +54,7 @@ class Keeper:
         self.greeted = False
         self.stored: str | None = None  # the version that the browser last said it holds
         self.removed: list[str] = []
+        self.moves: dict[str, list[str]] = {}  # in each of the Practice page's exercises
         self._saved: tuple[Lesson, str, str | None] | None = None
         try:
             self.desk = Desk(lesson_at(query, self.desk.lesson), self.desk.style)
@@ -68,6 +69,7 @@ class Keeper:
             desk.shelf[slot] = Shelved(str(title), str(lesson))
         if tab := stored["tab"]:
             with suppress(KeyError, TypeError):
+                self.moves |= tab["moves"]
                 if tab["lang"] in LANGUAGES and tab["notation"] in NOTATIONS:
                     desk.style = Style(
                         tab["lang"], range(MOST_DECIMALS + 1)[tab["decimals"]], tab["notation"]
@@ -108,6 +110,7 @@ class Keeper:
             "tab": {
                 "slot": desk.slot,
                 "step": desk.lesson.step,
+                "moves": self.moves,
                 **{n: getattr(style, n) for n in ("lang", "decimals", "notation")},
             },
             "version": version,

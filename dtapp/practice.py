@@ -1,7 +1,9 @@
 """The practice page: the tree so far and the node's rows, beside one question at a time."""
 
+import zlib
 from collections.abc import Iterable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from html import escape
 
 from dtapp import board
@@ -19,14 +21,33 @@ from dtcore.table import Table
 from dtcore.teaching.practice import HINT, WORKING, Attempt, Exercise
 from dtcore.teaching.questions import Asked
 
-KEY = "practice"
+KEY, HELP = "practice", ""
 MOST_KEPT = 8  # exercises, so that a look at another table or method loses nothing
 
 
+def fingerprint(table: Table, settings: Settings) -> str:
+    """Names an exercise, alike on every server."""
+    facts = [(c.name, c.kind, c.values, zlib.crc32(c.cells.tobytes())) for c in table.columns]
+    rest = table.target_name, sorted(table.off), sorted(table.held), settings
+    return str(zlib.crc32(ascii((facts, rest)).encode()))
+
+
+@dataclass
+class Progress:
+    name: str
+    exercise: Exercise
+    moves: list[str] = field(default_factory=list)  # each an answer, or HELP
+
+    def make(self, move: str) -> None:
+        self.exercise = self.exercise.helped() if move == HELP else self.exercise.answered(move)
+        self.moves.append(move)
+
+
 class Practice:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.exercises: dict[tuple[Table, Settings], Exercise] = {}
+    def __init__(self, desk: Desk, moves: dict[str, list[str]]) -> None:
+        """`moves` is what the browser keeps: the student's moves in each exercise."""
+        self.desk, self.moves = desk, moves
+        self.progress: dict[tuple[Table, Settings], Progress] = {}
         self.draft: tuple[str, str] = "", ""  # a question's token, and what is typed for it
         self.unreadable: Message | None = None
         self.linking = self.restarting = False
@@ -37,17 +58,23 @@ class Practice:
 
     def begin(self) -> Exercise:
         """The exercise on this table and method, as it was left. Raises InputError if they give no tree."""
-        if self.task not in self.exercises:
-            self.keep(Exercise.start(self.desk.fit_with(self.task[1])))
-        return self.exercises[self.task]
+        if self.task not in self.progress:
+            start = Progress(fingerprint(*self.task), Exercise.start(self.desk.fit_with(self.task[1])))
+            self.progress = dict([*self.progress.items(), (self.task, start)][-MOST_KEPT:])
+        progress = self.progress[self.task]
+        for move in self.moves.get(progress.name, [])[len(progress.moves) :]:  # those from before a refresh
+            with suppress(InputError):
+                progress.make(move)
+        return progress.exercise
 
     @property
     def exercise(self) -> Exercise:
         return self.begin()
 
-    def keep(self, exercise: Exercise) -> None:
-        self.exercises.pop(self.task, None)
-        self.exercises = dict([*self.exercises.items(), (self.task, exercise)][-MOST_KEPT:])
+    def make(self, move: str) -> None:
+        progress = self.progress[self.task]
+        progress.make(move)
+        self.moves[progress.name] = progress.moves
 
     @property
     def token(self) -> str:
@@ -69,7 +96,7 @@ class Practice:
                 board.download(KEY, file_name(desk, "-practice.html"), summary)
             case "restart" if confirmed or not exercise.done:
                 self.draft = "", ""
-                del self.exercises[self.task]
+                self.moves.pop(self.progress.pop(self.task).name, None)
             case "restart":
                 self.restarting = True
             case _ if token != self.token or not exercise.current:
@@ -77,14 +104,12 @@ class Practice:
             case "type":
                 self.draft = token, event.text
             case "help" if option == str(exercise.current.help):
-                self.keep(exercise.helped())
+                self.make(HELP)
             case "choose":
-                self.keep(
-                    exercise.answered(list(Asked(exercise.current.question, desk.style).options)[int(option)])
-                )
+                self.make(list(Asked(exercise.current.question, desk.style).options)[int(option)])
             case "check" if self.typed.strip():
                 try:
-                    self.keep(exercise.answered(self.typed.strip()))
+                    self.make(self.typed.strip())
                 except InputError as error:
                     self.unreadable = error.message
 
@@ -156,7 +181,7 @@ class Practice:
             )
             group = {"role": "group", "aria_label": asked.prompt, "tabindex": -1}
             return tag("div", buttons, class_="bar options", data_fresh=f"{self.token} {len(tried)}", **group)
-        field = tag(
+        box = tag(
             "input",
             type="text",
             value=self.typed,
@@ -170,5 +195,5 @@ class Practice:
         )
         # Enter presses a form's button, and a form of this method goes nowhere.
         return tag(
-            "form", field + button(self.say("check"), "check", self.token, class_="primary"), method="dialog"
+            "form", box + button(self.say("check"), "check", self.token, class_="primary"), method="dialog"
         )

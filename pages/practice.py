@@ -16,6 +16,6 @@ def exercise(practice: Practice) -> None:
 
 
 with shell.page("practice") as desk:
-    practice = session.remembered("practising", lambda: Practice(desk))
+    practice = session.remembered("practising", lambda: Practice(desk, session.keeper().moves))
     practice.begin()  # here, because the shell can't catch a refusal inside a fragment
     exercise(practice)

@@ -1,5 +1,6 @@
 """The working as it is written: the digits, the notes and the reasons."""
 
+import math
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from mixed_tables import mixed_table
 
 from dtcore import grow, read_table, solve
 from dtcore.explain.comparison import Comparison
+from dtcore.explain.document import Formula, Frac, Root
 from dtcore.explain.steps import node_solution, solution
 from dtcore.explain.style import Style
 from dtcore.explain.text import to_text
@@ -37,6 +39,42 @@ def test_no_minus_zero_and_no_nan_is_written(method, lang):
         table = mixed_table(seed, regression=seed == 3 and METHODS[method].choose_by == "gain")
         text = to_text(solution(solve(table, method, max_depth=3), Style(lang), "t"), Style(lang))
         assert not re.search(r"-0\.0+\b|\bnan\b|\binf\b|None|np\.", text)
+
+
+def arithmetic(side):
+    """A side of a formula as Python. Symbols come out as a question mark."""
+    match side:
+        case str():
+            return side.translate(str.maketrans({"−": "-", "×": "*", "²": "**2"}))
+        case Frac(top, bottom):
+            return f"(({arithmetic(top)})/({arithmetic(bottom)}))"
+        case Root(inside):
+            return f"({arithmetic(inside)})**0.5"
+        case tuple() | list():
+            return "".join(map(arithmetic, side))
+    return "?"
+
+
+def value_of(side):
+    text = re.sub(r"log₂ (\(\([\d.]+\)/\([\d.]+\)\)|\d+)", r"log2(\1)", arithmetic(side))
+    text = text.replace(") log2", ")*log2")
+    return eval(text, {"log2": math.log2}) if re.fullmatch(r"(log2|[-+*/(). \d])+", text) else None
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_formula_with_its_numbers_put_in_comes_to_the_value_beside_it(method):
+    style, checked = Style(decimals=9), 0
+    for seed in range(12):
+        regression = seed % 3 == 2 and METHODS[method].choose_by == "gain"
+        changes = {"criterion": "error"} if seed == 4 and method == "cart" else {}
+        fit = solve(mixed_table(seed, regression), method, max_depth=2, **changes)
+        for block in solution(fit, style, "t"):
+            for formula in [block, *(cell for row in getattr(block, "rows", ()) for cell in row.cells)]:
+                sides = map(value_of, formula.sides) if isinstance(formula, Formula) else ()
+                values = [value for value in sides if value is not None]
+                assert values == pytest.approx(values[-1:] * len(values), abs=1e-6), formula
+                checked += len(values) > 1
+    assert checked > 500
 
 
 @given(st.floats(-1e12, 1e12), st.floats(1e-9, 1.0))

@@ -41,7 +41,8 @@ function frame(picture) {
   const shift = (low, high, from, to) => (low < from || high > to ? (from + to - low - high) / 2 : 0);
   const dx = shift(node.left - 40, node.right + 40, box.left, box.right);
   const dy = shift(node.top, node.bottom + 110 * scale, box.top, box.bottom);
-  place(picture, { scale, x: x + dx, y: Math.min(0, y + dy) });
+  const top = Math.max(y + dy, picture.size.height - height * scale); // no empty space below while the top is cut off
+  place(picture, { scale, x: x + dx, y: Math.min(0, top) });
 }
 
 function zoom(picture, factor, atX = picture.size.width / 2, atY = picture.size.height / 2) {

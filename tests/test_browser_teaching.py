@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from browser import choose, downloaded, press, settle, upload
+from browser import choose, downloaded, go, press, settle, upload
 from playwright.sync_api import expect
 
 TENNIS = "/practice?data=mitchell_playtennis&method=id3"
@@ -75,13 +75,14 @@ def test_practice_names_a_mistake_and_keeps_the_answer_until_it_is_asked_for(vis
     expect(page.locator(".panel input")).to_have_value("")
 
 
-def test_practice_survives_a_change_of_language_and_page_and_ends_in_a_summary(visit):
+def test_practice_survives_a_refresh_and_a_change_of_language_and_page_and_ends_in_a_summary(visit):
     page = visit(TENNIS)
     answer(page, "-9/14*log2(9/14)-5/14*log2(5/14)", "0.246", "0,03", "15.2%", "0.048")
     press(page, "Outlook")
-    for name in ("Concepts", "Practice"):
-        page.get_by_role("link", name=name).click()
-        settle(page)
+    page.reload()
+    settle(page)
+    go(page, "Concepts")
+    go(page, "Practice")
     page.get_by_text("中文").click()
     expect(page.locator(".panel")).to_contain_text("这个结点是叶结点，还是需要继续划分")
     page.get_by_text("English").click()
@@ -107,6 +108,7 @@ def test_a_teachers_link_opens_practice_on_their_own_table_and_method(visit, ser
     student = visit(teacher.locator(".st-key-class-link code").inner_text().removeprefix(server))
     expect(student.locator(".rows")).to_contain_text("<b>dog</b>")
     answer(student, "1-(3/4)^2-(1/4)²")
+    student.reload()
     expect(student.locator(".panel")).to_contain_text("Right. Gini impurity: 0.375")
 
 
