@@ -61,3 +61,10 @@ def test_the_manual_describes_every_method_and_setting():
     manual = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
     names = [*METHODS, *(field.name for field in fields(Settings))]
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "README.zh.md", "docs/reference.md"])
+def test_the_manuals_python_runs_and_prints_what_it_says(page, capsys):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)
