@@ -95,7 +95,7 @@ async def lesson(kind: type[Student], address: str, students: int) -> float:
 
 def figures() -> Iterator[Figure]:
     for students in (30, 100):
-        with stock_server() as (address, _):
+        with stock_server() as address:
             stock = asyncio.run(lesson(Student, address, students))
         with browser.serve() as (address, process):
             ours = asyncio.run(lesson(OurStudent, address, students))

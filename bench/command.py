@@ -2,22 +2,19 @@
 
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from functools import partial
 
-from bench.figures import Figure, in_turns, print_table
+from bench.figures import Figure, elapsed_ms, in_turns, print_table
 
 
-def wall_ms(*arguments: str) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-    return 1000 * (time.perf_counter() - start)
+def python_ms(*arguments: str) -> float:
+    return elapsed_ms(partial(subprocess.check_call, [sys.executable, *arguments], stdout=subprocess.DEVNULL))
 
 
 def figures() -> Iterator[Figure]:
-    solve = partial(wall_ms, "-m", "dtapp", "solve", "mitchell_playtennis")
-    times = in_turns(solve, partial(wall_ms, "-c", "import pandas"), rounds=9)
+    solve = partial(python_ms, "-m", "dtapp", "solve", "mitchell_playtennis")
+    times = in_turns(solve, partial(python_ms, "-c", "import pandas"), rounds=9)
     yield Figure("treetutor solve, PlayTennis; peer: import pandas", *times, "ms", must=1.5, aim=1.2)
 
 

@@ -4,9 +4,9 @@ import math
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+from tests.reference import SHARED
+
 ADULT, STOCK_PAGE = SHARED / "weka/data/adult.arff.gz", SHARED / "baseline_app.py"
 
 
@@ -51,11 +51,15 @@ def print_table(figures: Iterable[Figure]) -> bool:
     return met
 
 
+def elapsed_ms(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
+    work()
+    return 1000 * (clock() - start)
+
+
 def cpu_ms(work: Callable[[], object]) -> float:
     """Processor time, which other programs on the machine disturb less than they do the clock."""
-    start = time.process_time()
-    work()
-    return 1000 * (time.process_time() - start)
+    return elapsed_ms(work, time.process_time)
 
 
 def in_turns(*timers: Callable[[], float], rounds: int = 3) -> list[float]:

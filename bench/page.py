@@ -38,10 +38,10 @@ EDIT = TIMED.format(
 
 
 @contextmanager
-def stock_server() -> Iterator[tuple[str, int]]:
+def stock_server() -> Iterator[str]:
     """With Streamlit's default settings, so away from this project's."""
-    with tempfile.TemporaryDirectory() as folder, browser.serve(STOCK_PAGE, folder) as (address, process):
-        yield address, process.pid
+    with tempfile.TemporaryDirectory() as folder, browser.serve(STOCK_PAGE, folder) as (address, _):
+        yield address
 
 
 def beside(stock: Page, ours: Page, action: str) -> list[float]:
@@ -71,7 +71,7 @@ def new_stock_page(chromium: Browser, address: str) -> Page:
 
 
 def figures() -> Iterator[Figure]:
-    with stock_server() as (stock, _), browser.serve() as (ours, _), browser.chromium() as chromium:
+    with stock_server() as stock, browser.serve() as (ours, _), browser.chromium() as chromium:
         yield from clicks(new_stock_page(chromium, stock), lambda at: browser.new_page(chromium, ours + at))
 
 

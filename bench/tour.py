@@ -1,8 +1,7 @@
 """Every other page and export, on a small table and a large one. Run it with `python -m bench.tour`."""
 
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
@@ -11,7 +10,7 @@ import pandas as pd
 from playwright.sync_api import Page
 
 import dtcore
-from bench.figures import Figure, print_table
+from bench.figures import Figure, elapsed_ms, print_table
 from bench.page import NEXT
 from dtcore.datasets import FOLDER
 from dtcore.explain.exports import ENDINGS, export
@@ -35,19 +34,13 @@ def survey(rows: int = 50_000) -> bytes:
 def exports() -> Iterator[Figure]:
     fits = [dtcore.solve(table, "j48") for table in (survey(), SMALL)]
     for format in ENDINGS:
-        large, small = (waited(partial(export, fit, format, Style(), "Table")) for fit in fits)
+        large, small = (elapsed_ms(partial(export, fit, format, Style(), "Table")) for fit in fits)
         yield Figure(f"export {format}, 50,000 rows; peer: 24 rows", large, small, "ms")
 
 
-def waited(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
-
-
 def visits(page: Page, table: bytes) -> dict[str, float]:
-    times = {"upload": waited(partial(browser.upload, page, "table.csv", table))}
-    return times | {f"open {name}": waited(partial(browser.go, page, name)) for name in PAGES}
+    times = {"upload": elapsed_ms(partial(browser.upload, page, "table.csv", table))}
+    return times | {f"open {name}": elapsed_ms(partial(browser.go, page, name)) for name in PAGES}
 
 
 def pages() -> Iterator[Figure]:
