@@ -2,8 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from html import escape
 
 from dtapp import board
@@ -36,11 +35,11 @@ def fingerprint(table: Table, settings: Settings) -> str:
 class Progress:
     name: str
     exercise: Exercise
-    moves: list[str] = field(default_factory=list)  # each an answer, or HELP
+    made: int = 0  # moves so far, each an answer or HELP
 
     def make(self, move: str) -> None:
         self.exercise = self.exercise.helped() if move == HELP else self.exercise.answered(move)
-        self.moves.append(move)
+        self.made += 1
 
 
 class Practice:
@@ -62,9 +61,8 @@ class Practice:
             start = Progress(fingerprint(*self.task), Exercise.start(self.desk.fit_with(self.task[1])))
             self.progress = dict([*self.progress.items(), (self.task, start)][-MOST_KEPT:])
         progress = self.progress[self.task]
-        for move in self.moves.get(progress.name, [])[len(progress.moves) :]:  # those from before a refresh
-            with suppress(InputError):
-                progress.make(move)
+        for move in self.moves.get(progress.name, [])[progress.made :]:  # those from before a refresh
+            progress.make(move)
         return progress.exercise
 
     @property
@@ -74,7 +72,7 @@ class Practice:
     def make(self, move: str) -> None:
         progress = self.progress[self.task]
         progress.make(move)
-        self.moves[progress.name] = progress.moves
+        self.moves.setdefault(progress.name, []).append(move)
 
     @property
     def token(self) -> str:
