@@ -73,6 +73,14 @@ def settle(page):
     ).first.inner_text()
 
 
+def panel(page):
+    return page.locator(".panel")
+
+
+def cell(page, column, row):
+    return page.get_by_label(f"{column} {row}", exact=True)
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
     settle(page)

@@ -1,6 +1,6 @@
 """The Compare page, in a browser."""
 
-from browser import choose, menu, settle
+from browser import choose, go, menu
 from playwright.sync_api import expect
 
 
@@ -32,7 +32,6 @@ def test_b_keeps_its_method_and_settings_through_a_change_of_page_and_language(v
     expect(verdict(page)).to_contain_text("max_depth = 0")
     menu(page, "Settings of B")
     for name in ("Predict", "Compare"):
-        page.get_by_role("link", name=name, exact=True).click()
-        settle(page)
+        go(page, name)
     page.get_by_text("中文").click()
     expect(verdict(page)).to_contain_text("已达到最大深度 max_depth = 0")

@@ -4,12 +4,8 @@ import csv
 import io
 
 import browser
-from browser import choose, downloaded, menu, press, settle, upload
+from browser import cell, choose, downloaded, go, menu, press, settle, upload
 from playwright.sync_api import expect
-
-
-def cell(page, column, row):
-    return page.get_by_label(f"{column} {row}", exact=True)
 
 
 def type_into(page, column, row, text):
@@ -112,8 +108,7 @@ def test_edits_and_step_outlast_a_refresh_and_changes_of_page_table_method_and_l
     page = edited_page(visit())
     page.reload()
     assert_as_edited(page)
-    page.get_by_role("link", name="Predict").click()
-    settle(page)
+    go(page, "Predict")
     page.reload()
     page.get_by_role("link", name="Walkthrough").click()
     assert_as_edited(page)

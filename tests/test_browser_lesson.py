@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from browser import choose, downloaded, go, press
+from browser import cell, choose, downloaded, go, press
 from playwright.sync_api import expect
 
 
@@ -11,8 +11,8 @@ def test_a_lesson_from_entropy_to_homework(visit):
     page = visit()
     panel = page.locator(".panel")
 
-    def relabel(row, label):
-        page.get_by_label(f"PlayTennis {row}", exact=True).fill(label)
+    def relabel(row, label):  # with no pause, so that the second edit overtakes the toolbar
+        cell(page, "PlayTennis", row).fill(label)
         page.keyboard.press("Enter")
 
     # The class guesses, and watches the entropy move.

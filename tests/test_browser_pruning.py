@@ -1,13 +1,9 @@
 """The Pruning page, in a browser."""
 
-from browser import choose, go, menu, press, settle
+from browser import choose, go, menu, panel, press, settle
 from playwright.sync_api import expect
 
 from dtcore.datasets import FOLDER
-
-
-def panel(page):
-    return page.locator(".panel")
 
 
 def test_zhous_example_goes_from_42_9_to_71_4_and_the_walkthrough_follows(visit):

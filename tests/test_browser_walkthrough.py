@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from browser import ROOT, choose, downloaded, menu, press, settle, upload
+from browser import ROOT, cell, choose, downloaded, menu, panel, press, settle, upload
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -14,10 +14,6 @@ TENNIS = (ROOT / "datasets" / "mitchell_playtennis.csv").read_bytes()
 
 def tree(page):
     return page.get_by_test_id("tree")
-
-
-def panel(page):
-    return page.locator(".panel")
 
 
 def scores(page, feature):
@@ -43,7 +39,7 @@ def test_a_teacher_uploads_steps_edits_and_saves_the_picture(visit):
 
     tree(page).locator('[data-node="0"]').click()
     expect(scores(page, "Outlook")).to_contain_text("0.247")
-    page.get_by_label("PlayTennis 1", exact=True).fill("Yes")
+    cell(page, "PlayTennis", 1).fill("Yes")
     page.keyboard.press("Enter")
     # H(10, 4) - 5/14 H(3, 2) - 5/14 H(3, 2) = 0.8631 - 0.6935
     expect(scores(page, "Outlook")).to_contain_text("0.170")
